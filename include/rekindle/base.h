@@ -1,0 +1,167 @@
+// What every other header stands on: vectors, rectangles, colours, and the macros behind
+// interfaces and descriptors. Units are pixels, seconds and radians; y points down.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__cplusplus) && !defined(CGLM_USE_ANONYMOUS_STRUCT)
+#define CGLM_USE_ANONYMOUS_STRUCT 1
+#endif
+#include <cglm/types-struct.h>
+
+#define RKN_VERSION "0.1.0"
+
+#define RKN_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define RKN_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define RKN_TEXT_(token) #token
+#define RKN_TEXT(token) RKN_TEXT_(token)
+#define RKN_HERE __FILE__ ":" RKN_TEXT(__LINE__)
+
+// Inlined even at -O0, so that a debug build pays for one call, not three.
+#define RKN_INLINE static inline __attribute__((always_inline, unused))
+
+// Geometry and colour
+
+RKN_INLINE vec2s rkn_vec2(float x, float y) {
+    vec2s v = {{x, y}};
+    return v;
+}
+
+typedef struct {
+    float x, y, w, h;
+} rkn_rect;
+
+RKN_INLINE rkn_rect rkn_rect_at(float x, float y, float w, float h) {
+    rkn_rect rect = {x, y, w, h};
+    return rect;
+}
+
+typedef uint32_t rkn_color; // 0xRRGGBBAA, not premultiplied.
+
+#define RKN_RGBA(r, g, b, a)                                                                        \
+    ((rkn_color)(uint8_t)(r) << 24 | (rkn_color)(uint8_t)(g) << 16 | (rkn_color)(uint8_t)(b) << 8 | \
+     (uint8_t)(a))
+#define RKN_RGB(r, g, b) RKN_RGBA(r, g, b, 255)
+#define RKN_WHITE 0xffffffffU
+#define RKN_BLACK 0x000000ffU
+#define RKN_CLEAR 0x00000000U
+
+typedef struct {
+    const void *data;
+    size_t size;
+} rkn_bytes;
+
+// Interfaces
+//
+// An interface is a table of functions, NAME_api, that only grows at the end. RKN_INTERFACE defines
+// NAME_table(), which returns this file's hidden copy of it. Calling that is what imports the interface:
+// the record inside reaches the binary only if the function is used, and the host fills the copy from it.
+
+typedef enum {
+    RKN_REQUIRED, // Its provider is started first.
+    RKN_OPTIONAL, // While nothing provides it, its functions do nothing and return zero (never a float or
+                  // struct).
+} rkn_need;
+
+typedef struct {
+    const char *id;     // With the major version: "rkn.render/1".
+    const char *module; // Its key under [modules], and the default provider.
+    uint32_t minor;
+    uint32_t need; // rkn_need
+    size_t size;
+    const void *table;
+} rkn_link;
+
+#if defined(__has_attribute) && __has_attribute(retain)
+#define RKN_KEPT_IN(name) __attribute__((used, retain, aligned(8), section(name)))
+#else
+#define RKN_KEPT_IN(name) __attribute__((used, aligned(8), section(name)))
+#endif
+
+// The second argument is a macro that lists id, module, minor version and need.
+#define RKN_INTERFACE(name, ...)                                                                           \
+    RKN_INLINE const name##_api *name##_table(void) {                                                      \
+        static name##_api rkn_copy;                                                                        \
+        RKN_KEPT_IN("rkn_imports") static rkn_link rkn_import = {__VA_ARGS__, sizeof rkn_copy, &rkn_copy}; \
+        return &rkn_copy;                                                                                  \
+    }
+
+// Who is calling: filled in by the host, one for each module.
+typedef struct {
+    const char *name;
+    uint32_t tag;
+    uint32_t reserved;
+} rkn_identity;
+
+#ifdef __cplusplus
+#define RKN_EXTERN extern "C"
+#else
+#define RKN_EXTERN extern
+#endif
+
+RKN_EXTERN __attribute__((visibility("hidden"))) rkn_identity rkn_self;
+
+// Descriptors
+//
+// Options travel in a struct. rkn_thing(.field = value) fills in the defaults that aren't zero and calls
+// rkn_thing_with(&desc). For an array, a component or C++, start from {RKN_THING_DEFAULTS}.
+
+#ifdef __clang__
+#define RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Winitializer-overrides\"")
+#else
+#define RKN_OVERRIDE_WARNING_                             \
+    _Pragma("GCC diagnostic ignored \"-Woverride-init\"") \
+        _Pragma("GCC diagnostic ignored \"-Woverride-init-side-effects\"")
+#endif
+
+// clang-format off
+#define RKN_DECLARE_DESC_(type, ...)                                                                     \
+    _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+    const type rkn_desc = {__VA_ARGS__};                                                                 \
+    _Pragma("GCC diagnostic pop")
+// clang-format on
+
+// A value of `type`: the defaults, then the fields that override them.
+#define RKN_MAKE(type, ...) __extension__({ RKN_DECLARE_DESC_(type, __VA_ARGS__) rkn_desc; })
+
+#define RKN_CALL(function, type, ...) \
+    __extension__({ RKN_DECLARE_DESC_(type, __VA_ARGS__) function(&rkn_desc); })
+
+// For providers. Leaves `desc` alone when the caller's struct is whole; when it is an older, shorter
+// one, points it at a copy whose tail holds the defaults.
+#define RKN_READ_DESC(type, desc, size, ...)          \
+    type desc##_whole;                                \
+    if (__builtin_expect((size) < sizeof(type), 0)) { \
+        static const type defaults = {__VA_ARGS__};   \
+        desc##_whole = defaults;                      \
+        __builtin_memcpy(&desc##_whole, desc, size);  \
+        (desc) = &desc##_whole;                       \
+    }                                                 \
+    (void)0
+
+// Types
+//
+// RKN_TYPE(enemy) names a C type to the engine, which reads its layout from the module's schema.
+
+typedef struct rkn_type rkn_type;
+
+typedef struct {
+    const char *name; // As written in the source.
+    uint32_t size, align;
+    const rkn_type *resolved; // Filled in on first use.
+} rkn_type_ref;
+
+// The unused pointer makes the compiler describe the type, and ties that description to this address.
+#define RKN_TYPE_ANCHOR(variable, type) \
+    static struct {                     \
+        rkn_type_ref rkn_anchor;        \
+        __typeof__(type) *rkn_witness;  \
+    } variable = {{#type, sizeof(type), __alignof__(type), NULL}, NULL}
+
+#define RKN_TYPE(type)                          \
+    __extension__({                             \
+        RKN_TYPE_ANCHOR(rkn_type_anchor, type); \
+        &rkn_type_anchor.rkn_anchor;            \
+    })

@@ -1,0 +1,3 @@
+foreach command : ['new', 'build', 'pack', 'dump', 'view']
+  subdir(command)
+endforeach
