@@ -122,7 +122,7 @@ def grass(colours, sway, bloom=None):
 def gems(glint):
     picture = Picture(TILE, TILE)
     for x, height, lean in ((4, 7, -2), (12, 6, 2), (8, 11, 0)):
-        crystal(picture, x, 16, 2, height, lean, "rpv")
+        crystal(picture, x, 16, 2, height, lean, "BSN")
     if glint:
         picture.put(art(".W. WWW .W." if glint == 2 else "... .W."), 6, 6)
     return picture
