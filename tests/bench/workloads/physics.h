@@ -96,8 +96,8 @@ static inline bench_ray *bench_rays_make(const bench_run *run) {
         double angle = bench_random(i, 8, 1, 62831) / 1e4;
         rays[i].x = (float)(bench_random(i, 6, 0, columns) * BENCH_RAY_LOT) + 0.125f;
         rays[i].y = (float)bench_random(i, 7, 0, columns * BENCH_RAY_LOT) + 0.125f;
-        rays[i].dx = (float)(cos(angle) * BENCH_RAY_LENGTH);
-        rays[i].dy = (float)(sin(angle) * BENCH_RAY_LENGTH);
+        rays[i].dx = (float)(cos(angle) * (double)BENCH_RAY_LENGTH);
+        rays[i].dy = (float)(sin(angle) * (double)BENCH_RAY_LENGTH);
     }
     return rays;
 }
