@@ -7,6 +7,7 @@ import hashlib
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from . import BENCH, CACHE, ROOT, Failure, note
@@ -19,10 +20,10 @@ class Unavailable(Exception):
     """A peer cannot be installed here, and is skipped."""
 
 
-def call(*command, env=None):
+def call(*command, cwd=ROOT):
     command = list(map(str, command))
     try:
-        done = subprocess.run(command, cwd=ROOT, env=env, text=True, stdout=subprocess.PIPE,
+        done = subprocess.run(command, cwd=cwd, text=True, stdout=subprocess.PIPE,
                               stderr=subprocess.STDOUT)
     except FileNotFoundError:
         raise Failure(f"{command[0]} is not installed") from None
@@ -78,6 +79,40 @@ def install_conda(package):
         except Failure as failure:
             raise Unavailable(failure) from None
     return prefix
+
+
+def fetch_debian_source(package, destination):
+    """Uses lists of its own, so that the system's apt needs no deb-src line and stays as it is."""
+    note(f"fetching Debian's source of {package}")
+    with tempfile.TemporaryDirectory(dir=CACHE) as name:
+        work = Path(name)
+        entries = call("apt-get", "indextargets", "--format", "deb-src $(REPO_URI) $(RELEASE) main",
+                       "Origin: Debian", "Label: Debian")
+        (work / "sources.list").write_text("\n".join(sorted(set(entries.splitlines()))))
+        (work / "lists" / "partial").mkdir(parents=True)
+        (work / "tree").mkdir()
+        apt = ("apt-get", "-o", f"Dir::Etc::SourceList={work}/sources.list", "-o", "Dir::Etc::SourceParts=-",
+               "-o", f"Dir::State::Lists={work}/lists", "-o", f"Dir::Cache={work}")
+        call(*apt, "update")
+        call(*apt, "source", "--download-only", package, cwd=work)
+        call("tar", "-xf", *work.glob("*.orig.tar.*"), "--strip-components=1", "-C", work / "tree")
+        (work / "tree").rename(destination)
+
+
+@functools.cache
+def release_flags(package):
+    """Compiles the library into the peer, or else links Debian's slower build and says so."""
+    tree = CACHE / f"source-{package.name}"
+    try:
+        if not tree.exists():
+            fetch_debian_source(package.name, tree)
+        files = [tree / name for name in package.files]
+        if not all(path.exists() for path in files):
+            raise Failure("its source is laid out in an unknown way")
+    except Failure as failure:
+        note(f"{package.name} runs with assertions on, which flatters Rekindle: {failure}")
+        return package.packaged_flags
+    return ("-flto", "-w", "-isystem", f"{tree}/include", *map(str, files))
 
 
 def generate_from_schema(schema, folder):
@@ -136,7 +171,7 @@ def prepare_peer(peer):
                 raise Unavailable("love is not on PATH")
             library = compile_cached("love/workloads.c", ("-shared", "-fPIC"))
             return ["love", BENCH / peer.source], {"BENCH_WORKLOADS_LIBRARY": library, "BENCH_FONT": go_regular()}
-        flags = peer.flags
+        flags = peer.flags + (release_flags(peer.rebuilt) if peer.rebuilt else ())
         if peer.conda:
             prefix = install_conda(peer.conda)
             flags = ("-isystem", f"{prefix}/include", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", *flags)

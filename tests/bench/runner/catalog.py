@@ -6,6 +6,15 @@ from .pictures import Tolerance
 
 
 @dataclass(frozen=True)
+class SourcePackage:
+    """A library that Debian builds with assertions on, and that is rebuilt from Debian's source."""
+
+    name: str
+    files: tuple  # The part that the peer uses.
+    packaged_flags: tuple  # How to link Debian's build, where the source cannot be had.
+
+
+@dataclass(frozen=True)
 class Peer:
     name: str
     source: str  # A C or C++ file, or a LÖVE folder, under tests/bench.
@@ -13,6 +22,7 @@ class Peer:
     conda: str = ""
     flags: tuple = ()
     schema: str = ""
+    rebuilt: SourcePackage = None
     variant: str = ""  # A LÖVE program's third argument.
     for_scale: bool = False  # Shown once for scale; no target is judged by it.
 
@@ -31,7 +41,11 @@ class Workload:
 
 
 LOVE_PACKAGES = ("love", "fonts-go")
-CHIPMUNK_FLAGS = ("-l:libchipmunk.a",)
+BOX2D = SourcePackage("box2d", ("src/collision/b2_broad_phase.cpp", "src/collision/b2_dynamic_tree.cpp",
+                                "src/collision/b2_collision.cpp", "src/collision/b2_distance.cpp",
+                                "src/common/b2_math.cpp", "src/common/b2_settings.cpp"), ("-lbox2d",))
+CHIPMUNK = SourcePackage("chipmunk", ("src/cpBBTree.c", "src/cpSpaceHash.c", "src/cpSpatialIndex.c",
+                                      "src/cpHashSet.c", "src/cpArray.c", "src/chipmunk.c"), ("-lchipmunk",))
 
 SDL2 = Peer("SDL2", "gl/sdl.c", ("libsdl2-dev",), flags=("-lSDL2",))
 SDL3 = Peer("SDL3", "gl/sdl.c", conda="sdl3", flags=("-DBENCH_SDL3", "-lSDL3"))
@@ -51,14 +65,14 @@ SERIAL = (
     Peer("cJSON", "serial/cjson.c", ("libcjson-dev",), flags=("-lcjson",), for_scale=True),
 )
 PHYSICS = (
-    Peer("Box2D", "physics/box2d.cpp", ("libbox2d-dev",), flags=("-lbox2d",)),
-    Peer("Chipmunk tree", "physics/chipmunk.c", ("libchipmunk-dev",), flags=CHIPMUNK_FLAGS),
-    Peer("Chipmunk hash", "physics/chipmunk.c", ("libchipmunk-dev",),
-         flags=("-DBENCH_SPATIAL_HASH", *CHIPMUNK_FLAGS)),
+    Peer("Box2D", "physics/box2d.cpp", ("libbox2d-dev",), rebuilt=BOX2D),
+    Peer("Chipmunk tree", "physics/chipmunk.c", ("libchipmunk-dev",), rebuilt=CHIPMUNK),
+    Peer("Chipmunk hash", "physics/chipmunk.c", ("libchipmunk-dev",), flags=("-DBENCH_SPATIAL_HASH",),
+         rebuilt=CHIPMUNK),
 )
 
 EXACT = Tolerance(block=1, difference=0.02)  # Blending rounds differently.
-ROTATED = Tolerance(block=4, difference=0.08)  # Edges may fall a pixel apart.
+ROTATED = Tolerance(block=4, difference=0.05)  # Edges may fall a pixel apart.
 ALIKE = Tolerance(block=80, difference=0.25)  # Another rasteriser, or other random numbers.
 
 GROUPS = {

@@ -53,7 +53,8 @@ def write_chart(path, comparisons):
     ]
     for power in range(low, high + 1):
         parts.append(upright(x_of(2**power), TOP - 4, bottom + 4, GRID if power else FAINT))
-        parts.append(label(x_of(2**power), TOP - 10, f"{2**power:g}×", "middle", FAINT, 'font-size="11"'))
+        tick = f"{2**power}×" if power >= 0 else f"1/{2**-power}"
+        parts.append(label(x_of(2**power), TOP - 10, tick, "middle", FAINT, 'font-size="11"'))
     for index, comparison in enumerate(shown):
         parts.extend(bar(comparison, TOP + ROW * index, x_of))
     path.write_text("\n".join([*parts, "</svg>\n"]), encoding="utf-8")

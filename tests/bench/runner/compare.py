@@ -143,6 +143,5 @@ def compare(group, workload, options, env, skipped):
     if not from_outside:
         comparison.failures += check_values(workload, runs)
     if workload.picture:
-        comparison.failures += check_pictures(workload, sides[:2] if options.quick else sides, env,
-                                              options.build_dir)
+        comparison.failures += check_pictures(workload, sides, env, options.build_dir)
     return comparison
