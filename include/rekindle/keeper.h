@@ -2,6 +2,7 @@
 #pragma once
 
 #include <rekindle/loader.h>
+#include <rekindle/world.h>
 
 typedef struct {
     // Reads the schema of a build that is about to run, into code->schema. The loader calls it for games and
@@ -18,6 +19,10 @@ typedef struct {
     // "game.player +stamina". The new build is linked and counts as running. On failure the world is as it
     // was.
     bool (*migrate)(const rkn_loaded *old_code, const rkn_loaded *new_code, rkn_buffer *changes);
+
+    // A module asks for a block that exists with another `type`. If a save brought that block while nothing
+    // running had its type, this migrates it; otherwise it does nothing.
+    void (*adopt)(rkn_block *block, rkn_type_ref *type);
 } rkn_keeper_api;
 
 #define RKN_KEEPER_INTERFACE "rkn.keeper/1", "serial", 0, RKN_OPTIONAL
