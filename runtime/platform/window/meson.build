@@ -1,0 +1,2 @@
+window_sources = files('events.c', 'gl.c', 'keyboard.c', 'mappings.c', 'pace.c', 'pads.c', 'pixels.c', 'window.c')
+window_libraries = ['glfw3', 'x11', 'xext']
