@@ -44,6 +44,12 @@ rekindle_dep = declare_dependency(
   include_directories: include_directories('include'),
   dependencies: [libraries['cglm'].partial_dependency(compile_args: true, includes: true), cc.find_library('m')])
 
+# Where games that the engine compiles find cglm; empty if the compiler looks there anyway.
+cglm_folder = libraries['cglm'].get_variable(pkgconfig: 'includedir', default_value: '')
+if cglm_folder == '/usr/include'
+  cglm_folder = ''
+endif
+
 # Each folder of tools/ and modules/ adds its entry; modules/meson.build builds them all.
 module_specs = {}
 

@@ -61,6 +61,7 @@ RKN_INLINE rkn_builder *rkn_builder_open_with(const rkn_builder_desc *desc) {
 RKN_INLINE void rkn_builder_close(rkn_builder *builder) { rkn_build_table()->close(builder); }
 
 // Brings the module up to date. Unless it is cancelled, what the compiler prints is passed to the log.
+// A run that was cancelled fails with an empty message in its result.
 RKN_INLINE bool rkn_builder_run(rkn_builder *builder) { return rkn_build_table()->run(builder); }
 
 RKN_INLINE const rkn_build_result *rkn_builder_result(const rkn_builder *builder) {

@@ -57,8 +57,8 @@ RKN_INTERFACE(rkn_containers, RKN_CONTAINERS_INTERFACE)
     __builtin_memmove((array)->items + (index), (array)->items + (index) + 1, \
                       (--(array)->count - (index)) * RKN_STRIDE_(array))
 
-#define rkn_array_each(item, array)                        \
-    for (__typeof__((array)->items) item = (array)->items; \
+#define rkn_array_each(item, array)                          \
+    for (__typeof__(&*(array)->items) item = (array)->items; \
          (item) && (item) != (array)->items + (array)->count; (item)++)
 
 #define rkn_array_free(array) \

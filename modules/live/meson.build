@@ -1,0 +1,1 @@
+module_specs += {'live': {'sources': files('files.c', 'module.c', 'worker.c')}}

@@ -141,7 +141,8 @@ static rkn_process *start(const rkn_process_desc *desc, size_t size) {
         if (error) close(ends[0]);
     }
     if (error) {
-        (void)rkn_fail("cannot run %s in %s: %s", program, desc->folder ? desc->folder : ".", strerror(error));
+        (void)rkn_fail("cannot run %s in %s: %s", program, desc->folder ? desc->folder : ".",
+                       strerror(error));
         rkn_free(process);
         return NULL;
     }

@@ -1,0 +1,1 @@
+module_specs += {'command-build': {'sources': files('build.c') + tools_common}}

@@ -1,0 +1,1 @@
+module_specs += {'command-new': {'sources': files('new.c') + tools_common}}
