@@ -15,8 +15,9 @@ typedef struct {
     uint32_t id;
 } rkn_font;
 
-// The built-in faces, which need no loading.
-typedef enum { RKN_FACE_REGULAR, RKN_FACE_BOLD, RKN_FACE_MONO } rkn_face;
+// The built-in faces, which need no loading. The pixel face is always pixelated, and is drawn for sizes 8,
+// 16, 24 ...
+typedef enum { RKN_FACE_REGULAR, RKN_FACE_BOLD, RKN_FACE_MONO, RKN_FACE_PIXEL } rkn_face;
 
 // Which part of each line is at pos.x, and which part of the whole text at pos.y.
 typedef enum { RKN_ALIGN_LEFT, RKN_ALIGN_CENTER, RKN_ALIGN_RIGHT } rkn_align;
@@ -43,7 +44,7 @@ typedef struct {
     vec2s shadow; // Its offset; zero: none.
     rkn_color shadow_color;
     int32_t layer;
-    bool pixelated; // Hard edges on whole units, which grow with the zoom as pixel art does.
+    bool pixelated; // Made of hard pixels of one unit, which grow with the zoom as a sprite's do.
     uint8_t reserved[7];
 } rkn_text_desc;
 

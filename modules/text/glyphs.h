@@ -1,0 +1,50 @@
+// The glyph cache: pictures of glyphs, made on demand and packed into textures.
+#pragma once
+
+#include "font.h"
+
+#include <rekindle/texture.h>
+
+enum { GLYPH_SHIFTS = 4, GLYPH_MAX_SIZE = 1024, GLYPH_MAX_SPREAD = 255 };
+
+// How glyphs are drawn, in pixels. glyph_style_make() rounds, so that a zoom does not ask for endless sizes.
+typedef struct {
+    float size, spread;
+    bool hard;
+    uint32_t code;
+} glyph_style;
+
+// In its texture it has a clear border of one texel, which is not counted here.
+typedef struct {
+    uint64_t key;
+    rkn_texture texture;
+    uint16_t u, v, width, height; // No width: nothing to draw.
+    int16_t left, top;
+} glyph_picture;
+
+typedef struct {
+    rkn_array(glyph_picture) pictures;
+    rkn_texture texture; // Null: this slot is free.
+    int width, height;
+    int next_x, row_top, row_bottom;
+    uint64_t last_used;
+} glyph_page;
+
+typedef struct {
+    rkn_array(glyph_page) pages;
+    rkn_map places; // From a key to its page << 32 | its picture there.
+    size_t bytes, budget;
+    uint64_t frame;
+    bool has_failed;
+} glyph_cache;
+
+glyph_style glyph_style_make(float size, float spread, bool hard);
+
+// Valid until the next call. NULL if it could not be made. `shift` is below GLYPH_SHIFTS.
+const glyph_picture *glyphs_find(const font *from, uint32_t glyph, const glyph_style *style, uint32_t shift);
+
+void glyphs_forget(uint16_t font_serial);
+
+// Between frames: while it is over its budget, drops the pages that have been idle longest.
+void glyphs_trim(void);
+void glyphs_stop(void);
