@@ -1,0 +1,274 @@
+// Runs one tile's commands. Each way of filling is written once, for any blend and tint, and inlined where
+// those are constants.
+#include "bins.h"
+#include "color.h"
+
+// A span's last vector may begin at the tile's last pixel.
+enum { TILE_STRIDE = TILE_WIDTH + 8, TILE_VECTORS = TILE_WIDTH / LANES };
+
+typedef struct {
+    _Alignas(64) uint32_t pixels[TILE_HEIGHT * TILE_STRIDE];
+    rkn_render_area area; // In the target.
+} tile;
+
+typedef struct {
+    rkn_render_blend mode;
+    bool tinted;
+    channels tint;
+} brush;
+
+RKN_INLINE uint32_t *corner_of(tile *into, const command *piece) {
+    return into->pixels + (ptrdiff_t)piece->y * TILE_STRIDE + piece->x;
+}
+
+RKN_INLINE pixels shade(brush with, pixels texels) {
+    return with.tinted ? narrow(scale(widen(texels), with.tint)) : texels;
+}
+RKN_INLINE pixels shade_mixed(brush with, channels texels) {
+    return narrow(with.tinted ? scale(texels, with.tint) : texels);
+}
+RKN_INLINE void put(brush with, uint32_t *at, pixels source) {
+    store(at, blend(with.mode, source, load(at)));
+}
+
+// The same pixels on `rows` rows. Enlarged art is mostly clear or opaque, in runs that the processor
+// predicts.
+RKN_INLINE void put_column(brush with, uint32_t *at, int32_t rows, pixels source) {
+    const uint32_t *end = at + (ptrdiff_t)rows * TILE_STRIDE;
+    if (with.mode == RKN_RENDER_ALPHA && all_opaque(source))
+        for (; at != end; at += TILE_STRIDE) store(at, source);
+    else if (!all_clear(source))
+        for (; at != end; at += TILE_STRIDE) put(with, at, source);
+}
+
+// Upright rectangles
+
+RKN_INLINE void fill(tile *into, const command *piece, brush with) {
+    pixels source = shade(with, splat(*piece->texels));
+    for (int32_t x = 0; x < piece->width; x += LANES)
+        put_column(with, corner_of(into, piece) + x, piece->height, keep_first(source, piece->width - x));
+}
+
+RKN_INLINE void blit(tile *into, const command *piece, brush with) {
+    uint32_t *row = corner_of(into, piece);
+    const uint32_t *texels = piece->texels, *end = row + (ptrdiff_t)piece->height * TILE_STRIDE;
+    int32_t last = (piece->width - 1) & ~(LANES - 1);
+    ptrdiff_t stride = piece->stride;
+    pixels last_lanes = keep_first(splat(UINT32_MAX), piece->width - last);
+    for (; row != end; row += TILE_STRIDE, texels += stride) {
+        for (int32_t x = 0; x < last; x += LANES) put(with, row + x, shade(with, load(texels + x)));
+        put(with, row + last, shade(with, load(texels + last)) & last_lanes);
+    }
+}
+
+// Single precision is enough from the tile's own corner.
+RKN_INLINE float at_corner(gradient of, const tile *into) {
+    return (float)(of.origin + of.per_x * into->area.x + of.per_y * into->area.y);
+}
+
+RKN_INLINE floats from_column(int32_t x) { return to_floats(LANE_NUMBERS + x); }
+
+RKN_INLINE floats u_at(const tile *into, const shape *form, int32_t x) {
+    return clamp(at_corner(form->u, into) + from_column(x) * (float)form->u.per_x, (float)(form->width - 1));
+}
+
+// For each of a command's rows; `v` has room for a vector more.
+RKN_INLINE void find_rows(const tile *into, const command *piece, float *v) {
+    const shape *form = piece->shape;
+    for (int32_t y = 0; y < piece->height; y += LANES) {
+        floats found = clamp(at_corner(form->v, into) + from_column(piece->y + y) * (float)form->v.per_y,
+                             (float)(form->height - 1));
+        __builtin_memcpy(v + y, &found, sizeof found);
+    }
+}
+
+// Each texel is fetched and tinted once for all the rows that it covers.
+RKN_INLINE void stretch(tile *into, const command *piece, brush with) {
+    const shape *form = piece->shape;
+    int32_t vectors = (piece->width + LANES - 1) / LANES, first[TILE_VECTORS];
+    ints after_first[TILE_VECTORS];
+    bool near = true;
+    for (int32_t i = 0; i < vectors; i++) {
+        ints u = to_ints(u_at(into, form, piece->x + i * LANES));
+        first[i] = min_int(u[0], u[LANES - 1]);
+        after_first[i] = u - first[i];
+        near &= max_int(u[0], u[LANES - 1]) - first[i] < LANES;
+    }
+    float v[TILE_HEIGHT + LANES];
+    find_rows(into, piece, v);
+    for (int32_t y = 0, rows = 0; y < piece->height; y += rows) {
+        for (rows = 1; y + rows < piece->height && (int32_t)v[y + rows] == (int32_t)v[y];) rows++;
+        const uint32_t *texels = form->texels + (ptrdiff_t)v[y] * form->stride;
+        uint32_t *at = corner_of(into, piece) + (ptrdiff_t)y * TILE_STRIDE;
+        for (int32_t i = 0; i < vectors; i++, at += LANES) {
+            pixels source = near ? gather_near(texels + first[i], after_first[i])
+                                 : gather(texels + first[i], after_first[i]);
+            put_column(with, at, rows, keep_first(shade(with, source), piece->width - i * LANES));
+        }
+    }
+}
+
+// One row of texels, filtered across for a command's columns.
+typedef struct {
+    channels mixed[TILE_VECTORS];
+    int32_t v;
+} filtered_row;
+
+// Even and odd rows of the source have a place each, so each is filtered once.
+static const channels *filter_row(const tile *into, const command *piece, filtered_row kept[2], int32_t v) {
+    const shape *form = piece->shape;
+    filtered_row *row = &kept[v % 2];
+    const uint32_t *texels = form->texels + (ptrdiff_t)v * form->stride;
+    for (int32_t x = 0; row->v != v && x < piece->width; x += LANES) {
+        floats u = u_at(into, form, piece->x + x);
+        ints left = to_ints(u), right = left - (left < form->width - 1);
+        row->mixed[x / LANES] =
+            mix(widen(gather(texels, left)), widen(gather(texels, right)), weight_at(u, left));
+    }
+    row->v = v;
+    return row->mixed;
+}
+
+RKN_INLINE void stretch_linear(tile *into, const command *piece, brush with) {
+    float v[TILE_HEIGHT + LANES];
+    find_rows(into, piece, v);
+    filtered_row kept[2];
+    kept[0].v = kept[1].v = -1;
+    uint32_t *row = corner_of(into, piece);
+    for (int32_t y = 0; y < piece->height; y++, row += TILE_STRIDE) {
+        int32_t top = (int32_t)v[y];
+        const channels *above = filter_row(into, piece, kept, top);
+        const channels *below = filter_row(into, piece, kept, min_int(top + 1, piece->shape->height - 1));
+        words weight = weight_at((floats){0} + v[y], (ints){0} + top);
+        for (int32_t x = 0; x < piece->width; x += LANES)
+            put(with, row + x,
+                keep_first(shade_mixed(with, mix(*above++, *below++, weight)), piece->width - x));
+    }
+}
+
+// Other shapes, a span of each row
+
+// For each row of the tile, where a descending and an ascending edge cross it.
+typedef struct {
+    int32_t cut[2][TILE_HEIGHT];
+} crossings;
+
+static void find_crossings(const tile *into, const command *piece, crossings *found) {
+    // A pixel centre that is exactly on an edge must not be lost to the rounding of its slope.
+    const double tie = 0x1p-30, width = piece->width;
+    int32_t top = into->area.y + piece->y, right = piece->x + piece->width;
+    for (uint32_t i = 0; i < piece->shape->edge_count; i++) {
+        const edge side = piece->shape->edges[i];
+        double to_right = into->area.x + right + 0.5 + tie - side.x;
+        int32_t *cut = found->cut[side.is_descending], end = min_int(side.bottom, top + piece->height);
+        for (int32_t y = max_int(side.top, top); y < end; y++) {
+            double distance = to_right - (y + 0.5 - side.y) * side.slope;
+            distance = distance > 0 ? distance : 0;
+            cut[y - into->area.y] = right - (int32_t)(distance < width ? distance : width);
+        }
+    }
+}
+
+RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
+    ints left = to_ints(u), top = to_ints(v), at = top * form->stride + left;
+    ints right = -(left < form->width - 1), down = (top < form->height - 1) & form->stride;
+    words across = weight_at(u, left);
+    channels above = mix(widen(gather(form->texels, at)), widen(gather(form->texels, at + right)), across);
+    channels below =
+        mix(widen(gather(form->texels, at + down)), widen(gather(form->texels, at + down + right)), across);
+    return mix(above, below, weight_at(v, top));
+}
+
+RKN_INLINE void spans(tile *into, const command *piece, brush with, command_kind kind) {
+    crossings rows;
+    find_crossings(into, piece, &rows);
+    const shape form = *piece->shape;
+    const float u_corner = at_corner(form.u, into), v_corner = at_corner(form.v, into);
+    const pixels solid = shade(with, splat(*form.texels));
+    for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
+        int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
+                right = max_int(rows.cut[0][y], rows.cut[1][y]);
+        float u_row = u_corner + (float)y * (float)form.u.per_y,
+              v_row = v_corner + (float)y * (float)form.v.per_y;
+        for (int32_t x = left; x < right; x += LANES) {
+            floats u = clamp(u_row + from_column(x) * (float)form.u.per_x, (float)(form.width - 1));
+            floats v = clamp(v_row + from_column(x) * (float)form.v.per_x, (float)(form.height - 1));
+            pixels source = solid;
+            if (kind == COMMAND_SPANS)
+                source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
+            if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
+            put(with, into->pixels + (ptrdiff_t)y * TILE_STRIDE + x, keep_first(source, right - x));
+        }
+    }
+}
+
+// Tiles
+
+RKN_INLINE void run_with(tile *into, const command *piece, brush with) {
+    switch ((command_kind)piece->kind) {
+    case COMMAND_FILL: fill(into, piece, with); break;
+    case COMMAND_BLIT: blit(into, piece, with); break;
+    case COMMAND_STRETCH: stretch(into, piece, with); break;
+    case COMMAND_STRETCH_LINEAR: stretch_linear(into, piece, with); break;
+    case COMMAND_SPANS_FILL: spans(into, piece, with, COMMAND_SPANS_FILL); break;
+    case COMMAND_SPANS: spans(into, piece, with, COMMAND_SPANS); break;
+    case COMMAND_SPANS_LINEAR: spans(into, piece, with, COMMAND_SPANS_LINEAR); break;
+    }
+}
+
+__attribute__((noinline)) static void run_any(tile *into, const command *piece) {
+    channels tint = tint_factors(piece->color);
+    if (piece->blend == RKN_RENDER_ADD)
+        run_with(into, piece, (brush){RKN_RENDER_ADD, true, tint});
+    else if (piece->blend == RKN_RENDER_MULTIPLY)
+        run_with(into, piece, (brush){RKN_RENDER_MULTIPLY, true, tint});
+    else if (piece->color != RKN_WHITE)
+        run_with(into, piece, (brush){RKN_RENDER_ALPHA, true, tint});
+    else
+        run_with(into, piece, (brush){.mode = RKN_RENDER_ALPHA});
+}
+
+static void run_bin(tile *into, const bin *list) {
+    for (const command_block *block = list->first; block; block = block->next) {
+        const command *end = block->next ? block->commands + BLOCK_COMMANDS : list->cursor;
+        for (size_t at = 0; block->next && at < sizeof *block; at += 64)
+            __builtin_prefetch((const char *)block->next + at);
+        for (const command *piece = block->commands; piece != end; piece++) {
+            // Small sprites and glyphs come in great numbers, so they skip the dispatch.
+            if (piece->kind != COMMAND_BLIT || piece->blend != RKN_RENDER_ALPHA)
+                run_any(into, piece);
+            else if (piece->color == RKN_WHITE)
+                blit(into, piece, (brush){.mode = RKN_RENDER_ALPHA});
+            else
+                blit(into, piece, (brush){RKN_RENDER_ALPHA, true, tint_factors(piece->color)});
+        }
+    }
+}
+
+#ifdef SOFT_AVX2
+#define paint_tile paint_tile_avx2
+#else
+#define paint_tile paint_tile_portable
+#endif
+
+void paint_tile(const drawing *work, size_t index) {
+    size_t first_chunk = 0;
+    bool has_commands = false;
+    for (size_t i = 0; i < work->chunk_count; i++) {
+        if (work->chunks[i].bins[index].hides_earlier) first_chunk = i;
+        has_commands |= work->chunks[i].bins[index].first != NULL;
+    }
+    if (!has_commands && !work->clear) return;
+
+    tile buffer;
+    buffer.area = tile_area(work, (int32_t)index % work->columns, (int32_t)index / work->columns);
+    uint32_t *home = image_at(&work->target, 0, buffer.area.x, buffer.area.y);
+    if (work->clear) {
+        pixels background = splat(work->pass->clear_pixel);
+        for (size_t at = 0; at < RKN_COUNT(buffer.pixels); at += LANES) store(buffer.pixels + at, background);
+    } else {
+        copy_rows(buffer.pixels, TILE_STRIDE, home, (size_t)work->target.stride, buffer.area);
+    }
+    for (size_t i = first_chunk; i < work->chunk_count; i++) run_bin(&buffer, &work->chunks[i].bins[index]);
+    copy_rows(home, (size_t)work->target.stride, buffer.pixels, TILE_STRIDE, buffer.area);
+}
