@@ -63,7 +63,7 @@ typedef enum {
     RKN_INPUT_REPEAT,      // `control`: a key is held, at the rate that the system repeats it.
     RKN_INPUT_ANALOG,      // `control`, `pad`, `value`: it moved, and was neither pressed nor released.
     RKN_INPUT_TEXT,        // `codepoint`
-    RKN_INPUT_POINTER,     // `pos`
+    RKN_INPUT_POINTER,     // `pos`; in a step, `amount` is how far it moved.
     RKN_INPUT_WHEEL,       // `amount`, in notches; y is positive away from the user.
     RKN_INPUT_PAD_ADDED,   // `pad`
     RKN_INPUT_PAD_REMOVED, // `pad`; its controls have been released.
