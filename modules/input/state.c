@@ -78,7 +78,7 @@ static void turn_wheel(vec2s amount) {
 
 static void append_utf8(rkn_buffer *text, uint32_t codepoint) {
     static const uint8_t first_bits[] = {0x00, 0xc0, 0xe0, 0xf0};
-    unsigned extra = (codepoint >= 0x80) + (codepoint >= 0x800) + (codepoint >= 0x10000U);
+    unsigned extra = codepoint < 0x80 ? 0 : codepoint < 0x800 ? 1 : codepoint < 0x10000 ? 2 : 3;
     uint8_t bytes[4] = {(uint8_t)(first_bits[extra] | codepoint >> 6 * extra)};
     for (unsigned i = 1; i <= extra; i++) bytes[i] = (uint8_t)(0x80 | (codepoint >> 6 * (extra - i) & 0x3f));
     rkn_buffer_append(text, bytes, extra + 1);
