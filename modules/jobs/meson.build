@@ -1,0 +1,1 @@
+module_specs += {'jobs': {'sources': files('module.c', 'parallel.c', 'queue.c')}}
