@@ -85,7 +85,7 @@ RKN_INTERFACE(rkn_asset_loader, RKN_ASSET_LOADER_INTERFACE)
 
 // Kinds
 
-// In `resume`. No `decode` runs between a `suspend` and the next frame.
+// In `resume`. While code is being swapped, no `decode` runs.
 RKN_INLINE bool rkn_asset_register_with(const rkn_asset_kind *kind) {
     return rkn_asset_loader_table()->add_kind(kind, sizeof *kind);
 }

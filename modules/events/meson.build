@@ -1,0 +1,1 @@
+module_specs += {'events': {'sources': files('module.c', 'queue.c', 'subscriptions.c')}}

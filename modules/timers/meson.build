@@ -1,0 +1,1 @@
+module_specs += {'timers': {'sources': files('ease.c', 'timers.c')}}

@@ -45,7 +45,7 @@ static bool add_name(const char *name, rkn_os_kind kind, void *user) {
     return !list->failed;
 }
 
-static const catalog *names_in(const layer *source, const char *native, const rkn_os_info *info) {
+static catalog *names_in(const layer *source, const char *native, const rkn_os_info *info) {
     const uint64_t *value = rkn_map_find(&vfs->folders, text_key(native));
     known_folder *folder = value ? folder_of(*value) : NULL;
     if (folder && folder->info.changed_ns == info->changed_ns && folder->info.identity == info->identity)
@@ -114,7 +114,7 @@ bool folder_locate(const layer *source, const char *inside, location *found) {
 bool folder_list(const layer *source, const char *native, catalog *names) {
     rkn_os_info info = {0};
     rkn_os_stat(native, &info);
-    const catalog *own = names_in(source, native, &info);
+    catalog *own = names_in(source, native, &info);
     if (!own) return false;
     rkn_array_each (item, &own->items) {
         bool listed = item->kind == RKN_OS_FILE || item->kind == RKN_OS_FOLDER;
