@@ -81,9 +81,9 @@ typedef struct {
 // to another process. It is saved, hashed and dumped as its text; a reload keeps its bits. Without the two
 // functions it is left out of saves and hashes, and loads as null. Neither may change the world.
 typedef struct {
-    const char *type;                                  // "rkn_texture"
-    const char *(*to_text)(const void *handle);        // Never given a null handle. NULL: save it as null.
-    bool (*from_text)(const char *text, void *handle); // The handle is zeroed.
+    const char *type;                           // "rkn_texture"
+    const char *(*to_text)(const void *handle); // Never given a null handle. NULL: save it as null.
+    bool (*from_text)(const char *type, const char *text, void *handle); // The handle is zeroed.
 } rkn_codec;
 
 typedef struct {

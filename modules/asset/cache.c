@@ -4,10 +4,10 @@
 #include <rekindle/loader.h>
 
 enum {
-    HELD_FRAMES = 2,         // How long what was held outlasts its last use.
-    UNHELD_FRAMES = 600,     // The same for what only `draw` uses, which may blink.
+    HELD_FRAMES = 2,          // How long what was held outlasts its last use.
+    UNHELD_FRAMES = 600,      // The same for what only `draw` uses, which may blink.
     REWIND_FRAMES = 3 * 3600, // What was made from memory cannot come back, so it waits for a rewind.
-    SWEEP_ENTRIES = 1024,    // Looked at in each frame.
+    SWEEP_ENTRIES = 1024,     // Looked at in each frame.
 };
 
 void cache_want(entry *item, int32_t priority, float timeout) {
@@ -96,7 +96,8 @@ void cache_store(entry *item, product *fresh) {
 // `error` is interned, or NULL if the cause has been logged for another asset.
 void cache_fail(entry *item, product *remains, const char *error) {
     bool has_old = item->state == RKN_ASSET_READY;
-    if (error && error != item->error) rkn_log_error("%s%s", error, has_old ? " (the last good one stays)" : "");
+    if (error && error != item->error)
+        rkn_log_error("%s%s", error, has_old ? " (the last good one stays)" : "");
     item->error = error ? error : "it needs an asset that has failed";
 
     // It keeps its new dependencies too, so that it is tried again when one of them is mended.
@@ -157,7 +158,8 @@ void cache_reload_changed(void) {
     if (!changed.count) return;
     each_entry (item) {
         rkn_lock_enter(assets->lock);
-        bool stale = any_changed(&item->files, &changed) || (item->load && any_changed(&item->load->files, &changed));
+        bool stale =
+            any_changed(&item->files, &changed) || (item->load && any_changed(&item->load->files, &changed));
         rkn_lock_leave(assets->lock);
         if (stale) reload(item);
     }

@@ -78,7 +78,8 @@ static bool begin(rkn_load *load) {
     rkn_lock_enter(assets->lock);
     load->began_ns = rkn_os_now_ns();
     uint64_t end = load->began_ns + load->delay_ns;
-    for (uint64_t now = load->began_ns; now < end && !load->abandoned && !assets->parked; now = rkn_os_now_ns())
+    for (uint64_t now = load->began_ns; now < end && !load->abandoned && !assets->parked;
+         now = rkn_os_now_ns())
         rkn_lock_wait(assets->lock, end - now);
     bool wanted = !load->abandoned;
     rkn_lock_leave(assets->lock);

@@ -71,7 +71,7 @@ typedef struct {
     rkn_load *load;
     const char *error;
     float seconds;
-    uint32_t version; // Products stored so far.
+    uint32_t version;    // Products stored so far.
     uint32_t record;     // One more than its index in the world; 0 if it is not held.
     uint32_t dependents; // Products and loads that need it.
     uint32_t makers;     // Holds from outside a step, on an asset made from memory.
@@ -150,7 +150,9 @@ static inline dependency *depends_on(const product *made, rkn_asset asset) {
     return NULL;
 }
 
-static inline void mix_stamp(product *made, uint64_t value) { made->stamp = made->stamp * 0x100000001b3U + value + 1; }
+static inline void mix_stamp(product *made, uint64_t value) {
+    made->stamp = made->stamp * 0x100000001b3U + value + 1;
+}
 
 static inline void copy_out(void *to, size_t to_size, const void *from, size_t from_size) {
     memset(to, 0, to_size);
@@ -226,8 +228,8 @@ rkn_asset asset_find(const char *kind, const char *path);
 void *asset_data(rkn_asset asset);
 void *asset_cached(rkn_asset asset);
 void asset_wait(rkn_asset asset);
-rkn_asset asset_make(const char *kind, const char *name, void *data, size_t bytes, const rkn_asset_facts *facts,
-                     size_t facts_size);
+rkn_asset asset_make(const char *kind, const char *name, void *data, size_t bytes,
+                     const rkn_asset_facts *facts, size_t facts_size);
 
 // report.c
 bool report_info(size_t index, rkn_asset_info *info, size_t size);

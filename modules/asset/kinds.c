@@ -96,7 +96,8 @@ void kind_remove(const char *name) {
     each_entry (item)
         if (strcmp(item->kind, name) == 0) cache_evict(item);
     loads_drain(name);
-    while (cache_unload_one(name)) {}
+    while (cache_unload_one(name)) {
+    }
     const rkn_asset_kind *kind = kind_named(name);
     if (kind->handle) rkn_codec_remove(kind->handle->name);
     size_t index = (size_t)(kind - assets->kinds.items);
@@ -111,7 +112,8 @@ static void *decode_blob(rkn_load *load, const char *path) {
     rkn_bytes *blob = file.data ? rkn_alloc(sizeof *blob + file.size + 1) : NULL;
     if (!blob) return NULL;
     *blob = (rkn_bytes){memcpy(blob + 1, file.data, file.size), file.size};
-    decode_describe(load, file.size, &(rkn_asset_facts){.count = (uint32_t)file.size}, sizeof(rkn_asset_facts));
+    decode_describe(load, file.size, &(rkn_asset_facts){.count = (uint32_t)file.size},
+                    sizeof(rkn_asset_facts));
     return blob;
 }
 
@@ -121,7 +123,8 @@ static void unload_blob(rkn_asset asset, void *blob) {
 }
 
 void kinds_resume(void) {
-    const rkn_asset_kind blob = {"blob", "txt, csv, bin, dat", RKN_TYPE(rkn_blob), decode_blob, NULL, unload_blob};
+    const rkn_asset_kind blob = {"blob", "txt, csv, bin, dat", RKN_TYPE(rkn_blob), decode_blob,
+                                 NULL,   unload_blob};
     bool good = kind_add(&blob, sizeof blob) &&
                 rkn_codec_add(&(rkn_codec){"rkn_asset", kind_and_path_text, from_kind_and_path_text});
     if (!good) rkn_log_error("assets cannot be saved: %s", rkn_error());

@@ -91,7 +91,8 @@ static bool reaches(entry *from, const entry *target) {
     if (from->visit == assets->visits) return false;
     from->visit = assets->visits;
     bool decoded = from->load && from->load->stage != LOAD_NEW && from->load->stage != LOAD_DECODING;
-    dependency_list *lists[] = {&from->product.dependencies, decoded ? &from->load->product.dependencies : NULL};
+    dependency_list *lists[] = {&from->product.dependencies,
+                                decoded ? &from->load->product.dependencies : NULL};
     for (size_t i = 0; i < RKN_COUNT(lists) && lists[i]; i++)
         rkn_array_each (each, lists[i])
             if (reaches(entry_of(each->asset), target)) return true;
@@ -103,7 +104,8 @@ static bool check_dependencies(rkn_load *load) {
     rkn_array_each (each, &load->product.dependencies) {
         entry *needed = entry_of(each->asset);
         if (reaches(needed, load->entry))
-            return rkn_fail("%s: it needs %s, which needs it in turn", load->entry->spelling, needed->spelling);
+            return rkn_fail("%s: it needs %s, which needs it in turn", load->entry->spelling,
+                            needed->spelling);
         if (!kind_named(needed->kind))
             return rkn_fail("it needs %s, but no running module loads a %s", needed->spelling, needed->kind);
     }
@@ -134,7 +136,8 @@ static void check_worker(rkn_load *load) {
     rkn_lock_leave(assets->lock);
     if (decoded)
         take_decoded(load);
-    else if (is_current(load) && began_ns && load->timeout_ns && rkn_os_now_ns() - began_ns > load->timeout_ns)
+    else if (is_current(load) && began_ns && load->timeout_ns &&
+             rkn_os_now_ns() - began_ns > load->timeout_ns)
         time_out(load);
 }
 

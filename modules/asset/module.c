@@ -17,7 +17,8 @@ static void begin_frame(void) {
 
     uint64_t began_ns = rkn_os_thread_cpu_ns(), deadline_ns = rkn_os_now_ns() + assets->budget_ns;
     loads_advance(deadline_ns);
-    while (cache_unload_one(NULL) && rkn_os_now_ns() < deadline_ns) {}
+    while (cache_unload_one(NULL) && rkn_os_now_ns() < deadline_ns) {
+    }
     float seconds = assets->stats.frame_seconds = (float)(rkn_os_thread_cpu_ns() - began_ns) / 1e9F;
     if (seconds > assets->stats.longest_seconds) assets->stats.longest_seconds = seconds;
 }
@@ -76,7 +77,8 @@ RKN_MODULE("asset", .state = &rkn_state, .optional = "events", .start = start, .
                      {RKN_PHASE_CONFIG_CHANGED, -500, read_settings}),
            RKN_SETTINGS({"asset.budget", "0.0015", "Seconds of each frame for finishing and freeing assets.",
                          RKN_SETTING_NUMBER, .max = 10},
-                        {"asset.timeout", "30", "Seconds that reading and decoding one asset may take; 0: any.",
-                         RKN_SETTING_NUMBER, .max = 86400},
+                        {"asset.timeout", "30",
+                         "Seconds that reading and decoding one asset may take; 0: any.", RKN_SETTING_NUMBER,
+                         .max = 86400},
                         {"asset.delay", "0", "Seconds added to every load, to try a game on a slow disk.",
                          RKN_SETTING_NUMBER, .max = 86400}));

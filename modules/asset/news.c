@@ -23,7 +23,8 @@ void news_post(void) {
         if (!item || item->state == RKN_ASSET_UNLOADED) continue;
         if (item->state == records[i].state && item->product.stamp == records[i].stamp) continue;
         if (is_made(item)) continue;
-        loaded_news news = {item->key, item->product.stamp, item->state == RKN_ASSET_READY, item->product.facts};
+        loaded_news news = {item->key, item->product.stamp, item->state == RKN_ASSET_READY,
+                            item->product.facts};
         size_t size = sizeof news;
         while (((const uint8_t *)&news)[size - 1] == 0) size--;
         (void)rkn_journal_post(LOADED_RECORD, &news, size); // Or else before the next step.

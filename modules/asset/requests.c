@@ -48,8 +48,8 @@ static void release(rkn_asset asset) {
     }
 }
 
-rkn_asset asset_make(const char *kind, const char *name, void *data, size_t bytes, const rkn_asset_facts *facts,
-                     size_t facts_size) {
+rkn_asset asset_make(const char *kind, const char *name, void *data, size_t bytes,
+                     const rkn_asset_facts *facts, size_t facts_size) {
     rkn_assert(kind_named(kind) && data);
     product made = {.data = data, .bytes = bytes};
     if (facts) copy_out(&made.facts, sizeof made.facts, facts, facts_size);
@@ -128,11 +128,13 @@ static rkn_bytes blob_bytes(rkn_blob blob) {
 
 static bool preload_path(rkn_asset_desc desc, unsigned depth) {
     size_t length = strlen(desc.path);
-    if (desc.path[length - 1] != '/' && desc.path[length - 1] != '\\') return request(&desc, sizeof desc).id != 0;
+    if (desc.path[length - 1] != '/' && desc.path[length - 1] != '\\')
+        return request(&desc, sizeof desc).id != 0;
 
     const char *folder = desc.path;
     rkn_listing listing = rkn_file_list(folder);
-    if (listing.count == 0 && depth == 0) return rkn_fail("%s: there is nothing to preload here", folder) || logged();
+    if (listing.count == 0 && depth == 0)
+        return rkn_fail("%s: there is nothing to preload here", folder) || logged();
     bool good = true;
     for (size_t i = 0; i < listing.count && depth < MAX_PRELOAD_DEPTH; i++) {
         const char *name = listing.names[i], *kind = kind_for(rkn_intern_printf("/%s", name));

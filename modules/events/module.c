@@ -5,7 +5,8 @@ RKN_STATE(events_state, events);
 
 bool check_in_step(const char *action) {
     if (rkn_loop_in_step()) return true;
-    (void)rkn_fail("cannot %s here: events are part of the world, so use them in `init`, `ui` or `tick`", action);
+    (void)rkn_fail("cannot %s here: events are part of the world, so use them in `init`, `ui` or `tick`",
+                   action);
     rkn_log_error("%s", rkn_error());
     return false;
 }
@@ -13,8 +14,8 @@ bool check_in_step(const char *action) {
 static bool start(void) {
     events->subscriptions = rkn_world_block(.name = "events.subscriptions", .type = RKN_TYPE(subscription));
     events->queue = rkn_world_block(.name = "events.queue", .type = RKN_TYPE(queued_event));
-    events->context =
-        rkn_world_block(.name = "events.context", .type = RKN_TYPE(events_context), .flags = RKN_BLOCK_SINGLE);
+    events->context = rkn_world_block(.name = "events.context", .type = RKN_TYPE(events_context),
+                                      .flags = RKN_BLOCK_SINGLE);
     return events->subscriptions && events->queue && events->context;
 }
 

@@ -36,7 +36,8 @@ static bool stop_runaway(const char *type) {
     char chain[512] = "...";
     while (count-- > 0)
         (void)snprintf(chain + strlen(chain), sizeof chain - strlen(chain), " -> %s", links[count]);
-    (void)rkn_fail("stopped a runaway chain of events: %s. Its handlers keep publishing to each other", chain);
+    (void)rkn_fail("stopped a runaway chain of events: %s. Its handlers keep publishing to each other",
+                   chain);
     if (!events->ran_away) rkn_log_error("%s", rkn_error());
     events->ran_away = true;
     return false;

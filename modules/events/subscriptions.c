@@ -1,7 +1,9 @@
 // Who gets which events.
 #include "internal.h"
 
-static subscription *subscription_at(size_t place) { return (subscription *)events->subscriptions->items + place; }
+static subscription *subscription_at(size_t place) {
+    return (subscription *)events->subscriptions->items + place;
+}
 static const char *or_empty(const char *text) { return text ? text : ""; }
 static const char *stored(const char *group) { return group && *group ? rkn_intern(group) : NULL; }
 
@@ -10,7 +12,9 @@ static bool in_group(const subscription *item, const char *group) {
 }
 
 // Numbers start at 1 and are never reused, so a handle is just the number.
-static rkn_subscription handle_of(uint64_t number) { return (rkn_subscription){(uint32_t)number, (uint32_t)(number >> 32) + 1}; }
+static rkn_subscription handle_of(uint64_t number) {
+    return (rkn_subscription){(uint32_t)number, (uint32_t)(number >> 32) + 1};
+}
 
 static size_t place_after(const char *type, uint64_t after) {
     size_t low = 0, high = events->subscriptions->count;
@@ -27,7 +31,8 @@ static size_t place_after(const char *type, uint64_t after) {
 
 const subscription *subscription_after(const char *type, uint64_t after) {
     size_t place = place_after(type, after);
-    bool found = place < events->subscriptions->count && strcmp(or_empty(subscription_at(place)->type), type) == 0;
+    bool found =
+        place < events->subscriptions->count && strcmp(or_empty(subscription_at(place)->type), type) == 0;
     return found ? subscription_at(place) : NULL;
 }
 

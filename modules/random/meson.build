@@ -1,1 +1,0 @@
-module_specs += {'random': {'sources': files('random.c')}}

@@ -84,7 +84,8 @@ static void shuffle(rkn_rng *rng, void *items, size_t count, size_t stride) {
 
 static bool start(void) {
     state->outside_steps = seeded(1);
-    state->block = rkn_world_block(.name = "random", .type = RKN_TYPE(random_world), .flags = RKN_BLOCK_SINGLE);
+    state->block =
+        rkn_world_block(.name = "random", .type = RKN_TYPE(random_world), .flags = RKN_BLOCK_SINGLE);
     return state->block != NULL;
 }
 
@@ -98,4 +99,5 @@ static const rkn_random_api table = {
     .shuffle = shuffle,
 };
 
-RKN_MODULE("random", .state = &rkn_state, .start = start, RKN_PROVIDES(RKN_TABLE(RKN_RANDOM_INTERFACE, table)));
+RKN_MODULE("random", .state = &rkn_state, .start = start,
+           RKN_PROVIDES(RKN_TABLE(RKN_RANDOM_INTERFACE, table)));

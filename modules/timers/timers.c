@@ -190,7 +190,8 @@ static void fire_due(bool is_real) {
         timers->quiet_until[is_real] = 0;
         return;
     }
-    if (timers->firings.count) qsort(timers->firings.items, timers->firings.count, sizeof(firing), compare_firings);
+    if (timers->firings.count)
+        qsort(timers->firings.items, timers->firings.count, sizeof(firing), compare_firings);
     rkn_array_each (each, &timers->firings) fire(each->timer);
 }
 
@@ -200,8 +201,8 @@ static void forget_quiet(void) { memset(timers->quiet_until, 0, sizeof timers->q
 
 static bool start(void) {
     timers->pool = rkn_world_block(.name = "timers", .type = RKN_TYPE(timer));
-    timers->context =
-        rkn_world_block(.name = "timers.context", .type = RKN_TYPE(timers_context), .flags = RKN_BLOCK_SINGLE);
+    timers->context = rkn_world_block(.name = "timers.context", .type = RKN_TYPE(timers_context),
+                                      .flags = RKN_BLOCK_SINGLE);
     return timers->pool && timers->context;
 }
 
