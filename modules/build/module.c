@@ -45,6 +45,7 @@ static bool build(rkn_builder *builder) {
 static bool run(rkn_builder *builder) {
     forget_outcome(builder);
     bool built = cache_enter(builder) && build(builder);
+    const char *cause = built ? NULL : rkn_intern(rkn_error());
     cache_leave(builder);
 
     // What comes from files that have changed again is not worth showing. The project's own command is
@@ -56,11 +57,11 @@ static bool run(rkn_builder *builder) {
     rkn_build_error *error = &builder->result.error;
     if (!built) {
         error->output = rkn_buffer_text(&builder->output);
-        if (!error->message[0]) error->message = rkn_intern(rkn_error());
+        if (!error->message[0]) error->message = cause;
     }
     if (builder->output.size && !(built && builder->command && !builder->result.compiled))
         rkn_log_raw(builder->output.data, builder->output.size);
-    return built;
+    return built || rkn_fail("%s", cause);
 }
 
 static const rkn_build_result *result(const rkn_builder *builder) { return &builder->result; }

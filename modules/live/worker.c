@@ -100,9 +100,8 @@ static void build(void) {
         // A header in a folder that was not watched yet may have been saved meanwhile.
         if (watch_inputs() && !live->saved_ns) live->saved_ns = rkn_os_now_ns();
     } else if (result->error.message[0]) {
+        rkn_log_error("%s", rkn_error());
         watch_inputs();
-        rkn_log_error("%s%s",
-                      result->error.file[0] || result->error.output[0] ? "" : "cannot build: ", rkn_error());
         worker_post(&result->error);
     } else if (!live->saved_ns)
         live->saved_ns = saved_ns; // Stopped: the next worker takes it up.
