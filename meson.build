@@ -34,10 +34,29 @@ library_packages = {
   'xext': 'libxext-dev',
   'zlib': 'zlib1g-dev',
 }
+# These have an option each. Without one, the modules that use it are left out.
+optional_libraries = {'cmocka': 'tests', 'expat': 'expat', 'jansson': 'jansson', 'openal': 'openal', 'sndfile': 'sndfile'}
+
 libraries = {}
+missing_packages = []
 foreach name, package : library_packages
-  libraries += {name: dependency(name, include_type: 'system')}
+  option = optional_libraries.get(name, '')
+  library = dependency('', required: false)
+  if option == ''
+    # The system's copy wins; a wrap in subprojects/ stands in for one that it lacks.
+    library = dependency(name, include_type: 'system', required: false, allow_fallback: true,
+      default_options: ['default_library=static', 'warning_level=0'])
+  elif get_option(option).allowed() and not (option == 'tests' and meson.is_subproject())
+    library = dependency(name, include_type: 'system', required: false, allow_fallback: get_option(option).enabled())
+  endif
+  if not library.found() and (option == '' or get_option(option).enabled())
+    missing_packages += package
+  endif
+  libraries += {name: library}
 endforeach
+if missing_packages.length() > 0
+  error('Libraries are missing. On Debian or Ubuntu: apt install ' + ' '.join(missing_packages))
+endif
 
 # All that a game or a module builds against.
 rekindle_dep = declare_dependency(
@@ -52,8 +71,19 @@ endif
 
 # Each folder of tools/ and modules/ adds its entry; modules/meson.build builds them all.
 module_specs = {}
+left_out = {}
 
 subdir('runtime')
 subdir('tools')
 subdir('modules')
-subdir('tests')
+subdir('packaging')
+if libraries['cmocka'].found()
+  subdir('tests')
+elif get_option('tests').auto() and not meson.is_subproject()
+  left_out += {'tests': 'needs ' + library_packages['cmocka']}
+endif
+
+foreach name, reason : left_out
+  warning('@0@ is left out: it @1@'.format(name, reason))
+endforeach
+summary(left_out, section: 'Left out')

@@ -84,11 +84,24 @@ static bool copy_license(const binary *library, const char *dpkg_answer, const c
     return true;
 }
 
+// A module that has code or data of others compiled in has a file of its name.
+static bool copy_engine_licenses(const pack *made, const char *folder) {
+    const char *known = path_join(rkn_loop_launch()->resources, "licenses");
+    rkn_array_each (module, &made->modules) {
+        const char *file = path_name(module->name);
+        const char *name = rkn_intern_printf("%.*s.txt", (int)strcspn(file, "."), file);
+        if (rkn_os_stat(path_join(known, name), NULL) == RKN_OS_FILE &&
+            !copy_file(path_join(known, name), path_join(folder, name)))
+            return false;
+    }
+    return copy_file(path_join(known, "rekindle.txt"), path_join(folder, "rekindle.txt"));
+}
+
 bool licenses_write(const pack *made) {
     const rkn_launch *launch = rkn_loop_launch();
     const char *folder = path_join(made->game, "licenses");
     rkn_buffer answer = {0}, index = {0};
-    bool good = copy_tree(path_join(launch->resources, "licenses"), folder) &&
+    bool good = copy_engine_licenses(made, folder) &&
                 copy_tree(path_join(launch->project, "licenses"), folder) && ask_dpkg(made, &answer);
     rkn_array_each (library, &made->libraries)
         good = good && copy_license(library, rkn_buffer_text(&answer), folder, &index);
