@@ -73,6 +73,7 @@ endif
 module_specs = {}
 left_out = {}
 
+subdir('assets')
 subdir('runtime')
 subdir('tools')
 subdir('modules')

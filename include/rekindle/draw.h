@@ -195,7 +195,8 @@ typedef struct {
     uint64_t quads; // A sprite is one.
     uint64_t draw_calls, passes;
     uint64_t quad_bytes, texture_bytes; // Sent to the back end.
-    uint64_t textures, atlas_pages;     // Held by it.
+    uint64_t textures;  // Different ones that were drawn.
+    uint64_t atlas_pages;
 } rkn_draw_stats;
 
 typedef struct {
@@ -296,8 +297,8 @@ RKN_INLINE void rkn_draw_push_backdrop(void) { rkn_draw_table()->push_plane(RKN_
 // In the window's real pixels, over everything, untouched by the virtual resolution and the screen shader.
 RKN_INLINE void rkn_draw_push_overlay(void) { rkn_draw_table()->push_plane(RKN_PLANE_OVERLAY, NULL); }
 
-// Draws on a canvas, which is then the screen: in its own pixels, until a camera is pushed. Canvases are
-// drawn before the screen, in the order of their last pops.
+// Draws on a canvas, which is then the screen: in its own pixels, until a camera is pushed. Each push
+// has its own layers. All are drawn before the screen, in the order of their pops.
 RKN_INLINE void rkn_draw_push_canvas(rkn_texture canvas) { rkn_draw_table()->push_canvas(canvas); }
 
 RKN_INLINE void rkn_draw_push_transform_with(const rkn_draw_transform_desc *desc) {

@@ -159,3 +159,8 @@ RKN_INLINE void rkn_render_present(void) { rkn_render_table()->present(); }
 RKN_INLINE const rkn_render_batch *rkn_render_batch_at(const rkn_render_pass *pass, size_t index) {
     return (const rkn_render_batch *)(const void *)((const char *)pass->batches + index * pass->batch_stride);
 }
+
+RKN_INLINE bool rkn_render_area_inside(rkn_render_area area, int32_t width, int32_t height) {
+    return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 && area.width <= width - area.x &&
+           area.height <= height - area.y;
+}

@@ -1,0 +1,1 @@
+module_specs += {'render-null': {'sources': files('null.c')}}

@@ -1,0 +1,66 @@
+// Packs small textures into the pages of one image, on shelves, so that they all batch. Sampling never leaves a
+// source rectangle, so they need no gaps. Freed room is won back by starting afresh once most of it is free.
+#include "state.h"
+
+enum { PAGE_TEXELS = ATLAS_SIDE * ATLAS_SIDE, MAX_TEXELS = ATLAS_MAX_SIDE * ATLAS_MAX_SIDE / 2, MAX_PAGES = 32 };
+
+static uint64_t texels_of(const texture *texture) {
+    return (uint64_t)texture->source.width * (uint64_t)texture->source.height;
+}
+
+static int32_t page_limit(void) {
+    return draw->renderer.max_pages < MAX_PAGES ? draw->renderer.max_pages : MAX_PAGES;
+}
+
+static bool open_shelf(shelf *into, int32_t height) {
+    atlas *atlas = &draw->atlas;
+    if (atlas->pages == 0 || atlas->next_y + height > ATLAS_SIDE) {
+        if (atlas->pages == page_limit()) return false;
+        atlas->pages++;
+        atlas->next_y = 0;
+    }
+    *into = (shelf){0, atlas->next_y, atlas->pages - 1, true};
+    atlas->next_y += height;
+    return true;
+}
+
+bool atlas_place(texture *texture) {
+    int32_t width = texture->source.width, height = texture->source.height;
+    if (width > ATLAS_MAX_SIDE || height > ATLAS_MAX_SIDE || texels_of(texture) > MAX_TEXELS) return false;
+    int32_t steps = (height + SHELF_STEP - 1) / SHELF_STEP;
+    shelf *shelf = &draw->atlas.shelves[steps - 1];
+    if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP)) return false;
+    texture->image = ATLAS_IMAGE;
+    texture->u = (uint16_t)shelf->x, texture->v = (uint16_t)shelf->y, texture->page = (uint16_t)shelf->page;
+    shelf->x += width;
+    draw->atlas.live_texels += texels_of(texture);
+    return true;
+}
+
+void atlas_remove(const texture *texture) {
+    draw->atlas.live_texels -= texels_of(texture);
+    draw->atlas.dead_texels += texels_of(texture);
+}
+
+// Between frames. Each texture finds a new place when it is next drawn.
+void atlas_compact(void) {
+    if (draw->atlas.dead_texels < draw->atlas.live_texels || draw->atlas.dead_texels < PAGE_TEXELS / 4) return;
+    rkn_array_each (each, &draw->textures)
+        if (each->image == ATLAS_IMAGE) each->image = 0;
+    if (draw->atlas.image) rkn_render_image_destroy(draw->atlas.image);
+    draw->atlas = (atlas){0};
+}
+
+// Gives the image as many pages as are in use. What the old one held is sent again as it is drawn.
+void atlas_grow(void) {
+    atlas *atlas = &draw->atlas;
+    if (atlas->pages <= atlas->image_pages) return;
+    int32_t pages = atlas->pages > 2 * atlas->image_pages ? atlas->pages : 2 * atlas->image_pages;
+    if (pages > page_limit()) pages = page_limit();
+    if (atlas->image) rkn_render_image_destroy(atlas->image);
+    atlas->image = rkn_render_image_create(&(rkn_render_image_desc){ATLAS_SIDE, ATLAS_SIDE, pages, false});
+    atlas->image_pages = atlas->image ? pages : 0;
+    if (!atlas->image) complain();
+    rkn_array_each (each, &draw->textures)
+        if (each->image == ATLAS_IMAGE) each->stale = image_area(&each->source);
+}

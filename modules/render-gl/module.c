@@ -1,0 +1,69 @@
+// Taking the context, and giving it back clean: the host keeps it for whoever comes next.
+#define GLAD_GL_IMPLEMENTATION
+#include "state.h"
+
+#include <rekindle/module.h>
+#include <rekindle/str.h>
+#include <rekindle/surface.h>
+#include <string.h>
+
+RKN_STATE(gl_state, gl);
+
+static void info(rkn_render_info *out, size_t size) {
+    const rkn_render_info own = {.name = rkn_intern("gl"),
+                                 .device = gl->device,
+                                 .abilities = RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE,
+                                 .max_size = gl->max_size,
+                                 .max_pages = MAX_PAGES};
+    memcpy(out, &own, size < sizeof own ? size : sizeof own);
+}
+
+static GLADapiproc find_function(const char *name) { return rkn_surface_gl_find(name); }
+
+// glad keeps its pointers in globals, which each new build of this module has afresh.
+static void load_functions(void) { gladLoadGL(find_function); }
+
+static bool start(void) {
+    if (!rkn_surface_gl_begin()) return false;
+    load_functions();
+    if (!GLAD_GL_VERSION_3_3) {
+        rkn_surface_gl_end();
+        return rkn_fail("the graphics driver lacks OpenGL 3.3");
+    }
+    gl->has_context = true;
+    const char *device = (const char *)glGetString(GL_RENDERER);
+    gl->device = rkn_intern(device ? device : "OpenGL");
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_size);
+    if (gl->max_size > PAGE_STEP) gl->max_size = PAGE_STEP;
+    passes_start();
+    return programs_start() && image_target(0);
+}
+
+static void release(void) {
+    if (!gl->has_context) return;
+    glUseProgram(0);
+    for (uint32_t id = 1; id < gl->programs.count; id++)
+        if (rkn_slot_in_use(&gl->programs.items[id].slot)) program_destroy(id);
+    for (uint32_t id = 1; id < gl->images.count; id++)
+        if (rkn_slot_in_use(&gl->images.items[id].slot)) image_destroy(id);
+    glDeleteBuffers(1, &gl->quad_buffer);
+    glDeleteVertexArrays(1, &gl->vertex_array);
+    rkn_array_free(&gl->programs);
+    rkn_array_free(&gl->images);
+    rkn_surface_gl_end();
+}
+
+static const rkn_render_api table = {
+    .info = info,
+    .image_create = image_create,
+    .image_write = image_write,
+    .image_read = image_read,
+    .image_destroy = image_destroy,
+    .shader_create = program_create_custom,
+    .shader_destroy = program_destroy,
+    .draw = pass_draw,
+    .present = present,
+};
+
+RKN_MODULE("render-gl", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .start = start,
+           .resume = load_functions, .release = release);

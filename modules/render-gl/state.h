@@ -1,0 +1,60 @@
+// The OpenGL 3.3 back end. Everything is drawn into textures with the top row first, the screen too, so that
+// one set of rules holds in a window and without one. Presenting turns the picture over.
+#pragma once
+
+#include <glad.h>
+#include <rekindle/containers.h>
+#include <rekindle/log.h>
+#include <rekindle/render.h>
+
+// The shaders pack a page into a source's y, as a multiple of this. Floats hold that exactly.
+#define PAGE_STEP 32768
+enum { MAX_PAGES = 256 };
+
+typedef struct {
+    rkn_slot slot;
+    GLuint texture, framebuffer;
+    int32_t width, height;
+} image;
+
+typedef struct {
+    rkn_slot slot;
+    GLuint name;
+    GLint view_points, view_matrix, target_size;
+} program;
+
+typedef struct {
+    rkn_array(image) images;
+    rkn_array(program) programs;
+    uint32_t screen;                    // An image.
+    uint32_t nearest_only, any_filter; // Programs.
+    GLuint vertex_array, quad_buffer;
+    const char *device;
+    int32_t max_size;
+    bool has_context;
+} gl_state;
+
+extern __attribute__((visibility("hidden"))) gl_state *gl;
+
+// images.c
+
+uint32_t image_create(const rkn_render_image_desc *desc, size_t size);
+void image_write(uint32_t id, int32_t page, rkn_render_area area, const uint32_t *pixels, size_t stride);
+bool image_read(uint32_t id, rkn_render_area area, uint32_t *pixels, size_t stride);
+void image_destroy(uint32_t id);
+
+// A target, or for 0 the screen at the surface's present size. NULL if that cannot be had.
+const image *image_target(uint32_t id);
+
+// programs.c
+
+bool programs_start(void);
+uint32_t program_create_custom(const char *name, const char *source);
+void program_destroy(uint32_t id);
+void program_use(const rkn_render_batch *batch, const image *target);
+
+// passes.c
+
+void passes_start(void);
+void pass_draw(const rkn_render_pass *pass, size_t size);
+void present(void);
