@@ -4,7 +4,7 @@
 
 enum { PAGE_TEXELS = ATLAS_SIDE * ATLAS_SIDE, MAX_TEXELS = ATLAS_MAX_SIDE * ATLAS_MAX_SIDE / 2, MAX_PAGES = 32 };
 
-static uint64_t texels_of(const texture *texture) {
+static uint64_t texels_of(const texture_record *texture) {
     return (uint64_t)texture->source.width * (uint64_t)texture->source.height;
 }
 
@@ -12,23 +12,23 @@ static int32_t page_limit(void) {
     return draw->renderer.max_pages < MAX_PAGES ? draw->renderer.max_pages : MAX_PAGES;
 }
 
-static bool open_shelf(shelf *into, int32_t height) {
-    atlas *atlas = &draw->atlas;
+static bool open_shelf(atlas_shelf *into, int32_t height) {
+    texture_atlas *atlas = &draw->atlas;
     if (atlas->pages == 0 || atlas->next_y + height > ATLAS_SIDE) {
         if (atlas->pages == page_limit()) return false;
         atlas->pages++;
         atlas->next_y = 0;
     }
-    *into = (shelf){0, atlas->next_y, atlas->pages - 1, true};
+    *into = (atlas_shelf){0, atlas->next_y, atlas->pages - 1, true};
     atlas->next_y += height;
     return true;
 }
 
-bool atlas_place(texture *texture) {
+bool atlas_place(texture_record *texture) {
     int32_t width = texture->source.width, height = texture->source.height;
     if (width > ATLAS_MAX_SIDE || height > ATLAS_MAX_SIDE || texels_of(texture) > MAX_TEXELS) return false;
     int32_t steps = (height + SHELF_STEP - 1) / SHELF_STEP;
-    shelf *shelf = &draw->atlas.shelves[steps - 1];
+    atlas_shelf *shelf = &draw->atlas.shelves[steps - 1];
     if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP)) return false;
     texture->image = ATLAS_IMAGE;
     texture->u = (uint16_t)shelf->x, texture->v = (uint16_t)shelf->y, texture->page = (uint16_t)shelf->page;
@@ -37,7 +37,7 @@ bool atlas_place(texture *texture) {
     return true;
 }
 
-void atlas_remove(const texture *texture) {
+void atlas_remove(const texture_record *texture) {
     draw->atlas.live_texels -= texels_of(texture);
     draw->atlas.dead_texels += texels_of(texture);
 }
@@ -48,12 +48,12 @@ void atlas_compact(void) {
     rkn_array_each (each, &draw->textures)
         if (each->image == ATLAS_IMAGE) each->image = 0;
     if (draw->atlas.image) rkn_render_image_destroy(draw->atlas.image);
-    draw->atlas = (atlas){0};
+    draw->atlas = (texture_atlas){0};
 }
 
 // Gives the image as many pages as are in use. What the old one held is sent again as it is drawn.
 void atlas_grow(void) {
-    atlas *atlas = &draw->atlas;
+    texture_atlas *atlas = &draw->atlas;
     if (atlas->pages <= atlas->image_pages) return;
     int32_t pages = atlas->pages > 2 * atlas->image_pages ? atlas->pages : 2 * atlas->image_pages;
     if (pages > page_limit()) pages = page_limit();

@@ -38,12 +38,12 @@ static vec2s screen_size(void) {
     return rkn_loop_in_step() ? rkn_window_size() : rkn_device_read_window().size;
 }
 
-screen screen_of_window(void) {
+screen_fit screen_of_window(void) {
     vec2s size = virtual_size();
     rkn_rect window = area_rect(draw->window);
     if (!(size.x > 0 && size.y > 0)) {
         rkn_device_window device = rkn_device_read_window();
-        return (screen){device.size, device.scale, draw->window};
+        return (screen_fit){device.size, device.scale, draw->window};
     }
     const screen_resolution *chosen = draw->resolution->items;
     int64_t scaling = draw->resolution->count ? chosen->scaling : rkn_config_int("draw.scaling");
@@ -51,7 +51,7 @@ screen screen_of_window(void) {
     if (scaling == RKN_SCALING_WHOLE && scale > 1) scale = floorf(scale);
     int32_t width = (int32_t)clamped(size.x * scale + 0.5F, 1, window.w);
     int32_t height = (int32_t)clamped(size.y * scale + 0.5F, 1, window.h);
-    return (screen){size, scale, {(draw->window.width - width) / 2, (draw->window.height - height) / 2, width, height}};
+    return (screen_fit){size, scale, {(draw->window.width - width) / 2, (draw->window.height - height) / 2, width, height}};
 }
 
 // Finding a camera
@@ -149,7 +149,7 @@ static rkn_render_view view_of(const rkn_camera *camera, vec2s screen, rkn_rect 
 // How far `pixel` is from the nearest whole one.
 static float off_grid(double pixel) { return (float)(pixel - floor(pixel + 0.5)); }
 
-void camera_aim(const rkn_camera *camera, const screen *screen, context *context) {
+void camera_aim(const rkn_camera *camera, const screen_fit *screen, draw_context *context) {
     rkn_rect viewport;
     rkn_render_view view = view_of(camera, screen->size, &viewport), units = context->view;
     vec2s to = view_apply(&units, rkn_vec2(view.to_x, view.to_y));

@@ -1,11 +1,11 @@
 // The stack of pushes: where drawing goes, through which view, clipped and shaded how.
 #include "state.h"
 
-void context_enter_plane(context *context, rkn_plane plane, const rkn_camera *camera) {
-    screen on = draw->passes.items[context->pass].screen;
-    if (plane == RKN_PLANE_OVERLAY && context->pass == 0) on = (screen){.scale = 1, .area = draw->window};
+void context_enter_plane(draw_context *context, rkn_plane plane, const rkn_camera *camera) {
+    screen_fit on = draw->passes.items[context->pass].screen;
+    if (plane == RKN_PLANE_OVERLAY && context->pass == 0) on = (screen_fit){.scale = 1, .area = draw->window};
     rkn_rect area = area_rect(on.area);
-    static const rank ranks[] = {RANK_BACKDROP, RANK_WORLD, RANK_SCREEN, RANK_OVERLAY};
+    static const plane_rank ranks[] = {RANK_BACKDROP, RANK_WORLD, RANK_SCREEN, RANK_OVERLAY};
     context->rank = ranks[plane];
     context->view = (rkn_render_view){.xx = on.scale, .yy = on.scale, .to_x = area.x, .to_y = area.y};
     context->clip = on.area;
@@ -14,12 +14,12 @@ void context_enter_plane(context *context, rkn_plane plane, const rkn_camera *ca
 }
 
 void context_begin_frame(void) {
-    pass window = {.order = SCREEN_ORDER, .screen = draw->screen, .clear = true, .clear_color = RKN_BLACK};
+    target_pass window = {.order = SCREEN_ORDER, .screen = draw->screen, .clear = true, .clear_color = RKN_BLACK};
     draw->drawing = rkn_array_push(&draw->passes, window) || complain();
     if (!draw->drawing) return;
     draw->depth = draw->excess_depth = draw->canvases_done = 0;
     draw->screen_shader = (rkn_shader){0};
-    draw->stack[0] = (context){0};
+    draw->stack[0] = (draw_context){0};
     context_enter_plane(&draw->stack[0], RKN_PLANE_WORLD, NULL);
 }
 
@@ -29,7 +29,7 @@ void context_unwind(void) {
     while (draw->drawing && draw->depth > 0) draw_pop();
 }
 
-static context *push(void) {
+static draw_context *push(void) {
     if (!may_draw()) return NULL;
     if (draw->depth == RKN_MAX_DRAW_DEPTH) {
         draw->excess_depth++;
@@ -58,15 +58,15 @@ void draw_pop(void) {
 }
 
 void draw_push_plane(rkn_plane plane, const rkn_camera *camera) {
-    context *next = push();
+    draw_context *next = push();
     if (next && plane <= RKN_PLANE_OVERLAY) context_enter_plane(next, plane, camera);
 }
 
 void draw_push_canvas(rkn_texture canvas) {
-    context *next = push();
+    draw_context *next = push();
     if (!next) return;
-    pass onto = {.target = NO_TARGET, .screen.scale = 1};
-    texture *texture = texture_refresh(canvas);
+    target_pass onto = {.target = NO_TARGET, .screen.scale = 1};
+    texture_record *texture = texture_refresh(canvas);
     if (!texture || texture->kind != TEXTURE_CANVAS) {
         (void)refuse("rkn_draw_push_canvas() needs a texture from rkn_texture_canvas()");
     } else if (canvas_image(texture)) {
@@ -79,14 +79,14 @@ void draw_push_canvas(rkn_texture canvas) {
         next->clip = (rkn_render_area){0};
         return;
     }
-    *next = (context){.pass = (uint32_t)draw->passes.count - 1};
+    *next = (draw_context){.pass = (uint32_t)draw->passes.count - 1};
     context_enter_plane(next, RKN_PLANE_SCREEN, NULL);
     next->rank = RANK_WORLD; // So that it shares its layers with what a camera draws there.
 }
 
 void draw_push_transform(const rkn_draw_transform_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_draw_transform_desc, desc, size, RKN_DRAW_TRANSFORM_DEFAULTS);
-    context *next = push();
+    draw_context *next = push();
     if (!next) return;
     rkn_render_view outer = next->view;
     turn by = turn_by(desc->rotation);
@@ -100,20 +100,20 @@ void draw_push_transform(const rkn_draw_transform_desc *desc, size_t size) {
 }
 
 void draw_push_clip(rkn_rect rect) {
-    context *next = push();
+    draw_context *next = push();
     if (!next) return;
     rkn_rect pixels = rect.w > 0 && rect.h > 0 ? view_bounds(&next->view, rect) : rkn_rect_at(0, 0, 0, 0);
     next->clip = area_covered(pixels, next->clip);
 }
 
 void draw_push_shader(rkn_shader shader) {
-    context *next = push();
+    draw_context *next = push();
     if (next) next->shader = shader;
 }
 
 void draw_clear(rkn_color color) {
     if (!may_draw()) return;
-    pass *now = &draw->passes.items[context_top()->pass];
+    target_pass *now = &draw->passes.items[context_top()->pass];
     now->clear = true;
     now->clear_color = color;
 }
@@ -127,7 +127,7 @@ void draw_view(rkn_draw_view *view, size_t size) {
     // Outside `draw` it is the same on every machine, since a step may be the one that asks.
     rkn_draw_view whole = {.x_axis = {{1, 0}}, .y_axis = {{0, 1}}, .scale = 1};
     if (draw->drawing) {
-        const context *now = context_top();
+        const draw_context *now = context_top();
         rkn_render_view back = view_inverse(&now->view);
         rkn_rect target = area_rect(now->pass ? draw->passes.items[now->pass].screen.area : draw->window);
         whole = (rkn_draw_view){.origin = view_apply(&now->view, rkn_vec2(0, 0)),

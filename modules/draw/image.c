@@ -102,7 +102,7 @@ static void premultiply_row(uint32_t *restrict to, const uint8_t *restrict from,
 }
 
 // Sends the stale part of a texture, in bands that stay in the cache.
-bool image_upload(const texture *texture, uint32_t image) {
+bool image_upload(const texture_record *texture, uint32_t image) {
     enum { BAND_TEXELS = 1 << 16 };
     rkn_render_area part = texture->stale;
     size_t width = (size_t)part.width;

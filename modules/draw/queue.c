@@ -4,11 +4,11 @@
 enum { MAX_QUADS = 1 << 25 }; // 1.3 GB: a runaway loop, not a picture.
 
 void queue_close(void) {
-    pen *pen = &draw->pen;
+    queue_pen *pen = &draw->pen;
     pen->stamp = CLOSED;
     if (!draw->run_is_open) return;
     draw->run_is_open = false;
-    run *last = &draw->runs.items[draw->runs.count - 1];
+    quad_run *last = &draw->runs.items[draw->runs.count - 1];
     draw->quads.count = (size_t)(pen->next - draw->quads.items);
     last->count = (uint32_t)draw->quads.count - last->first;
     last->flags = (uint8_t)pen->flags;
@@ -27,7 +27,7 @@ void queue_reset(void) {
 }
 
 static bool is_sorted(int32_t layer) {
-    const context *now = context_top();
+    const draw_context *now = context_top();
     rkn_array_each (each, &draw->sorted_layers)
         if (each->layer == layer && each->rank == now->rank && each->pass == now->pass) return true;
     return false;
@@ -48,22 +48,22 @@ static uint32_t depth_of(float y) {
     return bits >> 31 ? ~bits : bits | 1U << 31;
 }
 
-static bool add_setup(const context *now) {
-    setup next = {.view = now->view, .clip = now->clip};
+static bool add_setup(const draw_context *now) {
+    batch_setup next = {.view = now->view, .clip = now->clip};
     shader_fill_setup(now->shader, &next);
     draw->setup_is_current = rkn_array_push(&draw->setups, next);
     return draw->setup_is_current;
 }
 
 static bool add_run(uint32_t image, int32_t layer, uint32_t blend, uint32_t depth, size_t count) {
-    const context *now = context_top();
+    const draw_context *now = context_top();
     if (count > MAX_QUADS - draw->quads.count)
         return rkn_fail("more than %d sprites in one frame; the rest are not drawn", MAX_QUADS);
     if (blend > RKN_BLEND_MULTIPLY) return rkn_fail("%u is not an rkn_blend", blend);
     if (image == draw->passes.items[now->pass].target)
         return rkn_fail("a canvas cannot be drawn on itself; draw it on a second canvas");
     if (!draw->setup_is_current && !add_setup(now)) return false;
-    run next = {.first = (uint32_t)draw->quads.count,
+    quad_run next = {.first = (uint32_t)draw->quads.count,
                 .pass = now->pass,
                 .setup = (uint32_t)draw->setups.count - 1,
                 .image = image,
@@ -75,7 +75,7 @@ static bool add_run(uint32_t image, int32_t layer, uint32_t blend, uint32_t dept
 }
 
 bool queue_open(uint32_t image, int32_t layer, uint32_t blend, float y, size_t count) {
-    pen *pen = &draw->pen;
+    queue_pen *pen = &draw->pen;
     uint64_t stamp = (uint64_t)draw->frame << 32 | image;
     if (pen->stamp == stamp && pen->layer == layer && pen->blend == blend &&
         count <= (size_t)(pen->limit - pen->next))
@@ -83,7 +83,7 @@ bool queue_open(uint32_t image, int32_t layer, uint32_t blend, float y, size_t c
 
     if (!may_draw()) return false;
     queue_close();
-    const context *now = context_top();
+    const draw_context *now = context_top();
     if (!image || count == 0 || now->clip.width == 0 || now->clip.height == 0) return false;
     bool sorted = is_sorted(layer);
     if (!add_run(image, layer, blend, sorted ? depth_of(y) : 0, count)) return complain();

@@ -4,7 +4,7 @@
 
 #include <rekindle/asset.h>
 
-static bool make_image(texture *texture, bool is_target) {
+static bool make_image(texture_record *texture, bool is_target) {
     rkn_render_image_desc desc = {texture->source.width, texture->source.height, 1, is_target};
     if (desc.width > draw->renderer.max_size || desc.height > draw->renderer.max_size)
         return refuse("a texture of %dx%d is too large for the %s renderer, which takes %d pixels a side",
@@ -14,12 +14,12 @@ static bool make_image(texture *texture, bool is_target) {
     return texture->image || complain();
 }
 
-static void drop_saved_pixels(texture *canvas) {
+static void drop_saved_pixels(texture_record *canvas) {
     rkn_free(canvas->source.pixels);
     canvas->source.pixels = NULL;
 }
 
-uint32_t canvas_image(texture *canvas) {
+uint32_t canvas_image(texture_record *canvas) {
     if (canvas->image || !make_image(canvas, true) || !canvas->source.pixels) return canvas->image;
     rkn_render_image_write(canvas->image, 0, image_area(&canvas->source),
                            (const uint32_t *)(void *)canvas->source.pixels, (size_t)canvas->source.width);
@@ -27,7 +27,7 @@ uint32_t canvas_image(texture *canvas) {
     return canvas->image;
 }
 
-static bool make_resident(texture *texture) {
+static bool make_resident(texture_record *texture) {
     if (texture->kind == TEXTURE_CANVAS) return canvas_image(texture) != 0;
     if (!texture->source.pixels) return false;
     if (texture->image) return true;
@@ -35,7 +35,7 @@ static bool make_resident(texture *texture) {
     return atlas_place(texture) || make_image(texture, false);
 }
 
-static bool place(size_t slot, texture *texture) {
+static bool place(size_t slot, texture_record *texture) {
     if (!make_resident(texture)) return false;
     if (!rkn_array_push(&draw->drawn_slots, (uint32_t)slot)) return complain();
     rkn_filter filter = texture->filter ? texture->filter : draw->default_filter;
@@ -69,7 +69,7 @@ const placement *placement_find(size_t slot) {
     if (current(slot)) return current(slot);
 
     rkn_texture handle = {(uint32_t)(slot - OWN_TEXTURES)};
-    texture *texture = texture_refresh(handle);
+    texture_record *texture = texture_refresh(handle);
     if (!texture) return own_placement(TEXTURE_PLACEHOLDER);
     if (texture->kind == TEXTURE_GONE)
         (void)refuse("%s has no pixels: it was destroyed, or comes from a save. Make it again when "
@@ -81,7 +81,7 @@ const placement *placement_find(size_t slot) {
 
 // Quads of this frame may still name its image, so that lasts until the frame has been sent.
 void texture_evict(size_t slot) {
-    texture *texture = &draw->textures.items[slot];
+    texture_record *texture = &draw->textures.items[slot];
     if (texture->image == ATLAS_IMAGE)
         atlas_remove(texture);
     else if (texture->image && !rkn_array_push(&draw->dead_images, texture->image))
@@ -93,7 +93,7 @@ void texture_evict(size_t slot) {
 void residency_upload(void) {
     atlas_grow();
     rkn_array_each (slot, &draw->drawn_slots) {
-        texture *texture = &draw->textures.items[*slot];
+        texture_record *texture = &draw->textures.items[*slot];
         uint32_t image = texture->image == ATLAS_IMAGE ? draw->atlas.image : texture->image;
         if (!image || texture->kind == TEXTURE_CANVAS || texture->stale.width == 0) continue;
         if (image_upload(texture, image) || complain()) texture->stale = (rkn_render_area){0};
@@ -127,6 +127,6 @@ void residency_drop(bool destroy) {
         if (draw->scene_image) rkn_render_image_destroy(draw->scene_image);
     }
     draw->dead_images.count = draw->drawn_slots.count = 0;
-    draw->atlas = (atlas){0};
+    draw->atlas = (texture_atlas){0};
     draw->scene_image = 0;
 }

@@ -47,7 +47,7 @@ void shaders_register(void) {
 
 void shaders_unregister(void) { rkn_asset_unregister(KIND); }
 
-static shader *shader_of(rkn_shader handle) {
+static shader_record *shader_of(rkn_shader handle) {
     if (handle.id == 0) return NULL;
     const uint64_t *index = rkn_map_find(&draw->shader_index, handle.id);
     if (index) return &draw->shaders.items[*index];
@@ -56,14 +56,14 @@ static shader *shader_of(rkn_shader handle) {
         (void)refuse("%u is not the handle of a shader", handle.id);
         return NULL;
     }
-    shader fresh = {.uniforms[0].name = rkn_intern("time"), .uniform_count = 1};
+    shader_record fresh = {.uniforms[0].name = rkn_intern("time"), .uniform_count = 1};
     if (rkn_array_push(&draw->shaders, fresh) && rkn_map_put(&draw->shader_index, handle.id, draw->shaders.count - 1))
         return &draw->shaders.items[draw->shaders.count - 1];
     complain();
     return NULL;
 }
 
-static void keep_source(shader *shader, const char *text) {
+static void keep_source(shader_record *shader, const char *text) {
     size_t size = strlen(text) + 1;
     rkn_free(shader->good_source);
     shader->good_source = rkn_alloc(size);
@@ -71,7 +71,7 @@ static void keep_source(shader *shader, const char *text) {
 }
 
 // Files change only between frames, so no setup of this frame names the program that is replaced.
-static void compile_if_changed(shader *shader, rkn_shader handle) {
+static void compile_if_changed(shader_record *shader, rkn_shader handle) {
     const shader_file *file = rkn_asset_cached(handle);
     if (!file || file->hash == shader->tried) return;
     shader->tried = file->hash;
@@ -89,8 +89,8 @@ static void compile_if_changed(shader *shader, rkn_shader handle) {
     if (!shader->program && shader->good_source) shader->program = rkn_render_shader_create(path, shader->good_source);
 }
 
-void shader_fill_setup(rkn_shader handle, setup *setup) {
-    shader *shader = shader_of(handle);
+void shader_fill_setup(rkn_shader handle, batch_setup *setup) {
+    shader_record *shader = shader_of(handle);
     if (!shader) return;
     if (!(draw->renderer.abilities & RKN_RENDER_CAN_SHADE)) {
         if (draw->renderer.abilities & RKN_RENDER_CAN_DRAW && !draw->told_of_no_shaders)
@@ -123,7 +123,7 @@ static rkn_shader shader_load(const char *path) {
 }
 
 static void shader_set(rkn_shader handle, const char *name, const float *values, size_t count) {
-    shader *shader = shader_of(handle);
+    shader_record *shader = shader_of(handle);
     if (!shader) return;
     size_t index = 0;
     while (index < shader->uniform_count && strcmp(shader->uniforms[index].name, name) != 0) index++;

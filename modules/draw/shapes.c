@@ -19,7 +19,7 @@ typedef struct {
     turn turn;
 
     size_t count; // Of points in an outline.
-} figure;
+} shape_figure;
 
 typedef struct {
     rkn_color color;
@@ -27,12 +27,12 @@ typedef struct {
     uint8_t blend;
     bool smooth;
     float y;
-} style;
+} shape_style;
 
-typedef enum { SOLID, FADE_OUT, FADE_IN } shade;
+typedef enum { SOLID, FADE_OUT, FADE_IN } ink_shade;
 
 // A quad of solid ink, for the triangles to start from; false if nothing is to be drawn.
-static bool open_ink(const style *style, size_t count, rkn_render_quad *ink) {
+static bool open_ink(const shape_style *style, size_t count, rkn_render_quad *ink) {
     const placement *place = placement_find(TEXTURE_INK);
     if (!queue_open(placement_image(place), style->layer, style->blend, style->y, count)) return false;
     *ink = (rkn_render_quad){.color = style->color, .flags = RKN_RENDER_SOLID};
@@ -46,7 +46,7 @@ static void add_quad(const rkn_render_quad *quad) {
 }
 
 // A fade runs from the side `a` to `b` towards `c`.
-static void add_triangle(rkn_render_quad ink, shade shade, vec2s a, vec2s b, vec2s c) {
+static void add_triangle(rkn_render_quad ink, ink_shade shade, vec2s a, vec2s b, vec2s c) {
     quad_set_corners(&ink, a, b, c);
     if (shade != SOLID) {
         ink.v = (uint16_t)(ink.v + (shade == FADE_OUT ? INK_FADE_OUT : INK_FADE_IN));
@@ -68,7 +68,7 @@ static vec2s normal_of(vec2s a, vec2s b) {
     return length > 0 ? rkn_vec2(dy / length, -dx / length) : rkn_vec2(0, 0);
 }
 
-static void polygon_outline(const figure *polygon, float grow, vec2s *outline) {
+static void polygon_outline(const shape_figure *polygon, float grow, vec2s *outline) {
     size_t count = polygon->count;
     for (size_t i = 0; i < count; i++) {
         vec2s point = polygon->points[i];
@@ -82,7 +82,7 @@ static void polygon_outline(const figure *polygon, float grow, vec2s *outline) {
     }
 }
 
-static void box_outline(const figure *box, float grow, vec2s *outline) {
+static void box_outline(const shape_figure *box, float grow, vec2s *outline) {
     size_t per_corner = box->count / 4;
     vec2s half = rkn_vec2(fmaxf(box->half.x + grow, 0), fmaxf(box->half.y + grow, 0));
     float radius = per_corner > 1 ? clamped(box->radius + grow, 0, fminf(half.x, half.y)) : 0;
@@ -99,13 +99,13 @@ static void box_outline(const figure *box, float grow, vec2s *outline) {
     }
 }
 
-static void outline_of(const figure *figure, float grow, vec2s *outline) {
+static void outline_of(const shape_figure *figure, float grow, vec2s *outline) {
     (figure->points ? polygon_outline : box_outline)(figure, grow, outline);
 }
 
 // Filling
 
-static void add_band(rkn_render_quad ink, const figure *figure, bool fades, const vec2s *from, const vec2s *to) {
+static void add_band(rkn_render_quad ink, const shape_figure *figure, bool fades, const vec2s *from, const vec2s *to) {
     for (size_t i = 0; i < figure->count - figure->open; i++) {
         size_t next = (i + 1) % figure->count;
         if (!same_point(from[i], from[next]))
@@ -125,7 +125,7 @@ static void fill_convex(rkn_render_quad ink, const vec2s *outline, size_t count)
     }
 }
 
-static bool is_ear(const figure *polygon, const uint16_t *next, size_t first) {
+static bool is_ear(const shape_figure *polygon, const uint16_t *next, size_t first) {
     size_t second = next[first], third = next[second];
     vec2s a = polygon->points[first], b = polygon->points[second], c = polygon->points[third];
     float side = polygon->winding;
@@ -141,7 +141,7 @@ static bool is_ear(const figure *polygon, const uint16_t *next, size_t first) {
 }
 
 // Clips ears. Edges that cross may leave none: then what remains is not drawn.
-static void fill_polygon(rkn_render_quad ink, const figure *polygon, const vec2s *outline) {
+static void fill_polygon(rkn_render_quad ink, const shape_figure *polygon, const vec2s *outline) {
     if (!rkn_array_reserve(&draw->corners, polygon->count)) {
         complain();
         return;
@@ -161,7 +161,7 @@ static void fill_polygon(rkn_render_quad ink, const figure *polygon, const vec2s
 }
 
 // Paints from `inner` to `outer`, both measured outward from the figure's edge. Without a hole, from its middle.
-static void paint(const figure *figure, style style, bool hole, float inner, float outer) {
+static void paint(const shape_figure *figure, shape_style style, bool hole, float inner, float outer) {
     size_t count = figure->count;
     float soft = style.smooth ? 0.5F / view_scale(&context_top()->view) : 0;
     if (hole && outer - inner < 2 * soft) { // Thinner than a pixel: one pixel wide, and fainter.
@@ -193,7 +193,7 @@ static void paint(const figure *figure, style style, bool hole, float inner, flo
 // Two outlines, then a polygon's own points.
 static bool reserve_outlines(size_t count) { return rkn_array_reserve(&draw->outlines, 3 * count) || complain(); }
 
-static void paint_box(figure box, style style, float thickness) {
+static void paint_box(shape_figure box, shape_style style, float thickness) {
     if (!may_draw() || !(box.half.x > 0 && box.half.y > 0) || !(thickness >= 0)) return;
     float shorter = fminf(box.half.x, box.half.y);
     box.radius = clamped(box.radius, 0, shorter);
@@ -206,10 +206,10 @@ static void paint_box(figure box, style style, float thickness) {
 void draw_rect(const rkn_rect_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_rect_desc, desc, size, RKN_RECT_DEFAULTS);
     rkn_rect rect = desc->rect;
-    style style = {desc->color, desc->layer, desc->blend, desc->smooth, rect.y + rect.h};
+    shape_style style = {desc->color, desc->layer, desc->blend, desc->smooth, rect.y + rect.h};
     vec2s half = rkn_vec2(rect.w / 2, rect.h / 2), middle = rkn_vec2(rect.x + half.x, rect.y + half.y);
     if (desc->thickness != 0 || desc->radius > 0 || desc->smooth) {
-        figure box = {.middle = middle, .half = half, .radius = desc->radius, .turn = turn_by(desc->rotation)};
+        shape_figure box = {.middle = middle, .half = half, .radius = desc->radius, .turn = turn_by(desc->rotation)};
         paint_box(box, style, desc->thickness);
         return;
     }
@@ -225,8 +225,8 @@ void draw_rect(const rkn_rect_desc *desc, size_t size) {
 void draw_circle(const rkn_circle_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_circle_desc, desc, size, RKN_CIRCLE_DEFAULTS);
     float radius = desc->radius;
-    figure box = {.middle = desc->pos, .half = {{radius, radius}}, .radius = radius, .turn = {0, 1}};
-    paint_box(box, (style){desc->color, desc->layer, desc->blend, desc->smooth, desc->pos.y}, desc->thickness);
+    shape_figure box = {.middle = desc->pos, .half = {{radius, radius}}, .radius = radius, .turn = {0, 1}};
+    paint_box(box, (shape_style){desc->color, desc->layer, desc->blend, desc->smooth, desc->pos.y}, desc->thickness);
 }
 
 void draw_polygon(const rkn_polygon_desc *desc, size_t size) {
@@ -251,8 +251,8 @@ void draw_polygon(const rkn_polygon_desc *desc, size_t size) {
     if (!open && count > 1 && same_point(points[0], points[count - 1])) count--;
     if (count < (stroked ? 2U : 3U)) return;
 
-    figure polygon = {.points = points, .winding = area < 0 ? -1 : 1, .open = open || count == 2, .count = count};
-    paint(&polygon, (style){desc->color, desc->layer, desc->blend, desc->smooth, bottom}, stroked,
+    shape_figure polygon = {.points = points, .winding = area < 0 ? -1 : 1, .open = open || count == 2, .count = count};
+    paint(&polygon, (shape_style){desc->color, desc->layer, desc->blend, desc->smooth, bottom}, stroked,
           -desc->thickness / 2, desc->thickness / 2);
 }
 

@@ -8,7 +8,7 @@ RKN_INLINE void swap_floats(float *a, float *b) {
 }
 
 // Lays out a picture of `size` texels, of which `shown` exists, and appends it.
-RKN_INLINE void finish_sprite(pen *pen, const rkn_sprite_desc *sprite, uint16_t flags, vec2s size,
+RKN_INLINE void finish_sprite(queue_pen *pen, const rkn_sprite_desc *sprite, uint16_t flags, vec2s size,
                               rkn_rect shown) {
     rkn_render_quad *quad = pen->next;
     bool diagonal = sprite->flip_diagonal;
@@ -37,7 +37,7 @@ RKN_INLINE void finish_sprite(pen *pen, const rkn_sprite_desc *sprite, uint16_t 
 }
 
 // A source that hangs over its texture's edge keeps its size, and shows the part that exists.
-static void add_part(pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
+static void add_part(queue_pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
     rkn_rect source = sprite->source;
     rkn_render_area part = source_part(place, source);
     if (part.width == 0 || part.height == 0) return;
@@ -48,7 +48,7 @@ static void add_part(pen *pen, const rkn_sprite_desc *sprite, const placement *p
     finish_sprite(pen, sprite, quad_flags(place, sprite->filter), rkn_vec2(source.w, source.h), shown);
 }
 
-RKN_INLINE void add_sprite(pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
+RKN_INLINE void add_sprite(queue_pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
     if (!is_unset(sprite->source)) {
         add_part(pen, sprite, place);
         return;
@@ -65,7 +65,7 @@ static __attribute__((noinline)) void add_sprite_to_new_run(const rkn_sprite_des
 }
 
 RKN_INLINE void add_any_sprite(draw_state *state, const rkn_sprite_desc *sprite) {
-    pen *pen = &state->pen;
+    queue_pen *pen = &state->pen;
     size_t slot = texture_slot(sprite->texture);
     if (__builtin_expect(slot < state->placements.count && state->placements.items[slot].stamp == pen->stamp &&
                              sprite->layer == pen->layer && sprite->blend == pen->blend &&

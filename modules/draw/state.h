@@ -38,20 +38,20 @@ typedef struct {
     uint16_t u, v, page;
     rkn_render_area stale; // What the back end has yet to get.
     bool doomed;
-} texture;
+} texture_record;
 
 typedef struct {
     int32_t x, y, page;
     bool open;
-} shelf;
+} atlas_shelf;
 
 typedef struct {
-    shelf shelves[ATLAS_MAX_SIDE / SHELF_STEP]; // The one that is being filled, for each height.
+    atlas_shelf shelves[ATLAS_MAX_SIDE / SHELF_STEP]; // The one that is being filled, for each height.
     int32_t pages, next_y;                      // In use, and the top of the last page's free part.
     uint64_t live_texels, dead_texels;
     uint32_t image;
     int32_t image_pages;
-} atlas;
+} texture_atlas;
 
 // Two textures are the module's own. Asset ids come after them.
 enum { TEXTURE_INK, TEXTURE_PLACEHOLDER, OWN_TEXTURES };
@@ -67,7 +67,7 @@ typedef struct {
     char *good_source; // Kept for the next back end, since the file may be broken by then.
     rkn_render_uniform uniforms[1 + RKN_MAX_UNIFORMS]; // The first is `time`.
     size_t uniform_count;
-} shader;
+} shader_record;
 
 // The frame
 
@@ -76,35 +76,35 @@ typedef struct {
     vec2s size;
     float scale;
     rkn_render_area area;
-} screen;
+} screen_fit;
 
 // The planes from the back, with two that only the frame's own quads use.
-typedef enum { RANK_GROUND, RANK_BACKDROP, RANK_WORLD, RANK_SCREEN, RANK_SHADED_SCENE, RANK_OVERLAY } rank;
+typedef enum { RANK_GROUND, RANK_BACKDROP, RANK_WORLD, RANK_SCREEN, RANK_SHADED_SCENE, RANK_OVERLAY } plane_rank;
 
 // What a push changes.
 typedef struct {
     rkn_render_view view;
     rkn_render_area clip;
     vec2s middle; // Of the camera's view, in real pixels.
-    rank rank;
+    plane_rank rank;
     rkn_shader shader;
     uint32_t pass;
-} context;
+} draw_context;
 
 // A context as the back end will get it. Compared as bytes.
 typedef struct {
     rkn_render_view view;
     rkn_render_area clip;
     uint32_t program, first_uniform, uniform_count;
-} setup;
+} batch_setup;
 
 typedef struct {
     uint32_t target; // 0: the screen. NO_TARGET: a canvas that could not be had.
     uint32_t order;
-    screen screen;
+    screen_fit screen;
     bool clear;
     rkn_color clear_color;
-} pass;
+} target_pass;
 
 #define NO_TARGET (UINT32_MAX - 1)
 #define SCREEN_ORDER (1U << 28) // After every canvas.
@@ -115,7 +115,7 @@ typedef struct {
     int32_t layer;
     uint32_t depth; // Its y in a sorted layer, as an unsigned key; otherwise 0.
     uint8_t rank, blend, flags;
-} run;
+} quad_run;
 
 typedef struct {
     uint64_t major; // Pass, plane and layer.
@@ -124,7 +124,7 @@ typedef struct {
 
 typedef struct {
     uint32_t pass;
-    rank rank;
+    plane_rank rank;
     int32_t layer;
 } sorted_layer;
 
@@ -134,7 +134,7 @@ typedef struct {
     uint64_t stamp; // As a placement's; CLOSED matches none.
     int32_t layer;
     uint32_t blend, flags;
-} pen;
+} queue_pen;
 
 #define CLOSED UINT64_MAX
 
@@ -159,28 +159,28 @@ typedef struct {
 } screen_resolution;
 
 typedef struct {
-    pen pen;
+    queue_pen pen;
     rkn_array(placement) placements; // By texture slot, as is `textures`.
-    rkn_array(texture) textures;
+    rkn_array(texture_record) textures;
     rkn_array(uint32_t) drawn_slots, doomed_slots, dead_images;
-    atlas atlas;
+    texture_atlas atlas;
     rkn_filter default_filter;
 
-    rkn_array(shader) shaders;
+    rkn_array(shader_record) shaders;
     rkn_map shader_index; // By asset id.
     bool told_of_no_shaders;
 
     uint32_t frame; // 0 only before the first.
     bool drawing;
-    context stack[RKN_MAX_DRAW_DEPTH + 1];
+    draw_context stack[RKN_MAX_DRAW_DEPTH + 1];
     uint32_t depth, excess_depth;
     bool setup_is_current, run_is_open;
     uint32_t canvases_done;
     rkn_shader screen_shader;
     rkn_array(rkn_render_quad) quads, sorted_quads;
-    rkn_array(run) runs;
-    rkn_array(setup) setups;
-    rkn_array(pass) passes;
+    rkn_array(quad_run) runs;
+    rkn_array(batch_setup) setups;
+    rkn_array(target_pass) passes;
     rkn_array(rkn_render_uniform) uniforms;
     rkn_array(sorted_layer) sorted_layers;
     rkn_array(sort_key) keys;
@@ -189,7 +189,7 @@ typedef struct {
     rkn_array(uint16_t) corners;
 
     rkn_render_area window;
-    screen screen;
+    screen_fit screen;
     uint32_t scene_image;                    // What the screen shader reads.
     rkn_render_area scene_area;
 
@@ -203,7 +203,7 @@ typedef struct {
 
 extern __attribute__((visibility("hidden"))) draw_state *draw;
 
-RKN_INLINE context *context_top(void) { return &draw->stack[draw->depth]; }
+RKN_INLINE draw_context *context_top(void) { return &draw->stack[draw->depth]; }
 
 // module.c
 
@@ -225,14 +225,14 @@ RKN_INLINE size_t image_bytes(const rkn_image *image) { return (size_t)image->wi
 bool image_decode(const char *name, rkn_bytes file, rkn_image *image);
 bool image_write_png(const char *native_path, const rkn_image *image);
 bool image_allocate(rkn_image *image, int32_t width, int32_t height);
-bool image_upload(const texture *texture, uint32_t image);
+bool image_upload(const texture_record *texture, uint32_t image);
 bool image_download(uint32_t target, int32_t width, int32_t height, rkn_image *image);
 void image_straighten(rkn_image *image);
 
 // atlas.c
 
-bool atlas_place(texture *texture);
-void atlas_remove(const texture *texture);
+bool atlas_place(texture_record *texture);
+void atlas_remove(const texture_record *texture);
 void atlas_compact(void);
 void atlas_grow(void);
 
@@ -248,13 +248,13 @@ bool texture_read(rkn_texture handle, rkn_image *image);
 RKN_INLINE size_t texture_slot(rkn_texture handle) { return (size_t)handle.id + OWN_TEXTURES; }
 
 // Brings a texture's kind and source up to date, and starts its load. NULL for a handle that never was.
-texture *texture_refresh(rkn_texture handle);
+texture_record *texture_refresh(rkn_texture handle);
 
 // residency.c
 
 // Never NULL, and good until the next texture is looked up. One that is not ready gets the placeholder's.
 const placement *placement_find(size_t slot);
-uint32_t canvas_image(texture *canvas);
+uint32_t canvas_image(texture_record *canvas);
 void texture_evict(size_t slot);
 void residency_upload(void);
 void residency_end_frame(void);
@@ -270,7 +270,7 @@ void shaders_drop(bool destroy);
 void shaders_release(void);
 
 // Compiles it if need be, and copies its uniforms as they are now.
-void shader_fill_setup(rkn_shader handle, setup *setup);
+void shader_fill_setup(rkn_shader handle, batch_setup *setup);
 
 // camera.c
 
@@ -278,14 +278,14 @@ extern const rkn_camera_api camera_api;
 bool cameras_start(void);
 void cameras_remember(void);
 void cameras_move(void);
-screen screen_of_window(void);
-void camera_aim(const rkn_camera *camera, const screen *screen, context *context);
+screen_fit screen_of_window(void);
+void camera_aim(const rkn_camera *camera, const screen_fit *screen, draw_context *context);
 
 // context.c
 
 void context_begin_frame(void);
 void context_unwind(void);
-void context_enter_plane(context *context, rkn_plane plane, const rkn_camera *camera);
+void context_enter_plane(draw_context *context, rkn_plane plane, const rkn_camera *camera);
 void draw_push_plane(rkn_plane plane, const rkn_camera *camera);
 void draw_push_canvas(rkn_texture canvas);
 void draw_push_transform(const rkn_draw_transform_desc *desc, size_t size);

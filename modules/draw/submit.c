@@ -39,7 +39,7 @@ static const sort_key *sort_runs(void) {
     size_t count = draw->runs.count;
     if (!rkn_array_reserve(&draw->keys, 2 * count + 1)) return NULL;
     for (size_t i = 0; i < count; i++) {
-        const run *each = &draw->runs.items[i];
+        const quad_run *each = &draw->runs.items[i];
         uint32_t order = draw->passes.items[each->pass].order;
         draw->keys.items[i] = (sort_key){major_key(order, each->rank, each->layer), each->depth, (uint32_t)i};
     }
@@ -48,13 +48,13 @@ static const sort_key *sort_runs(void) {
 
 // Batching
 
-static bool same_setup(const setup *a, const setup *b) {
+static bool same_setup(const batch_setup *a, const batch_setup *b) {
     if (a == b) return true;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what lets a batch be shared.
     return memcmp(a, b, sizeof *a) == 0;
 }
 
-static rkn_render_batch batch_of(const run *run, const setup *setup, uint32_t first) {
+static rkn_render_batch batch_of(const quad_run *run, const batch_setup *setup, uint32_t first) {
     return (rkn_render_batch){.first = first,
                               .image = run->image == ATLAS_IMAGE ? draw->atlas.image : run->image,
                               .blend = run->blend,
@@ -78,10 +78,10 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
     bool gather = !lie_in_order(keys, count);
     if (gather && !rkn_array_reserve(&draw->sorted_quads, draw->quads.count)) return false;
     uint32_t total = 0;
-    const run *last = NULL;
+    const quad_run *last = NULL;
     for (size_t i = 0; i < count; i++) {
-        const run *each = &draw->runs.items[keys[i].run];
-        const setup *its_setup = &draw->setups.items[each->setup];
+        const quad_run *each = &draw->runs.items[keys[i].run];
+        const batch_setup *its_setup = &draw->setups.items[each->setup];
         if (!last || each->image != last->image || each->blend != last->blend ||
             !same_setup(its_setup, &draw->setups.items[last->setup])) {
             if (!rkn_array_push(&draw->batches, batch_of(each, its_setup, total))) return false;
@@ -117,10 +117,10 @@ static void send(uint32_t target, const rkn_color *clear, const sort_key *keys, 
 
 // The frame's own quads
 
-static void cover_picture(rank rank, rkn_shader shader, const placement *place, rkn_render_area part,
+static void cover_picture(plane_rank rank, rkn_shader shader, const placement *place, rkn_render_area part,
                           rkn_color color) {
     queue_context_changed();
-    context *own = context_top();
+    draw_context *own = context_top();
     context_enter_plane(own, RKN_PLANE_OVERLAY, NULL);
     own->rank = rank;
     own->shader = shader;
@@ -135,7 +135,7 @@ static void cover_picture(rank rank, rkn_shader shader, const placement *place, 
 
 // Whether the picture goes through a shader, and so first into draw->scene_image.
 static bool prepare_screen_shader(void) {
-    setup probe = {0};
+    batch_setup probe = {0};
     shader_fill_setup(draw->screen_shader, &probe);
     if (!probe.program) return false;
     rkn_render_area window = draw->window;
@@ -164,7 +164,7 @@ static size_t send_canvases(const sort_key *keys, size_t count) {
     size_t sent = 0;
     for (uint32_t order = 0; order < draw->canvases_done; order++) {
         // Passes lie in the order of their pushes, which differs from that of the pops by their nesting.
-        const pass *canvas = &draw->passes.items[order + 1 > RKN_MAX_DRAW_DEPTH ? order + 1 - RKN_MAX_DRAW_DEPTH : 1];
+        const target_pass *canvas = &draw->passes.items[order + 1 > RKN_MAX_DRAW_DEPTH ? order + 1 - RKN_MAX_DRAW_DEPTH : 1];
         while (canvas->order != order) canvas++;
         size_t own = count_before(keys + sent, count - sent, major_key(order + 1, 0, INT32_MIN));
         send(canvas->target, canvas->clear ? &canvas->clear_color : NULL, keys + sent, own);

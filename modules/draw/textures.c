@@ -14,12 +14,12 @@
 #define MADE_MOUNT "made:/"
 #define SIZE_RECORD RKN_RECORD_KIND('T', 'E', 'X', 'S')
 
-static texture *texture_at(size_t slot) {
+static texture_record *texture_at(size_t slot) {
     size_t count = draw->textures.count;
     if (slot >= count) {
         if (!rkn_array_reserve(&draw->textures, slot + 1) || !rkn_array_reserve(&draw->placements, slot + 1))
             return NULL;
-        memset(draw->textures.items + count, 0, (slot + 1 - count) * sizeof(texture));
+        memset(draw->textures.items + count, 0, (slot + 1 - count) * sizeof(texture_record));
         memset(draw->placements.items + count, 0, (slot + 1 - count) * sizeof(placement));
         draw->textures.count = draw->placements.count = slot + 1;
     }
@@ -27,7 +27,7 @@ static texture *texture_at(size_t slot) {
 }
 
 // NULL for null, and for a number that the asset module never gave out.
-static texture *texture_of(rkn_texture handle) {
+static texture_record *texture_of(rkn_texture handle) {
     size_t slot = texture_slot(handle);
     if (slot < draw->textures.count && draw->textures.items[slot].kind) return &draw->textures.items[slot];
     if (handle.id == 0) return NULL;
@@ -36,7 +36,7 @@ static texture *texture_of(rkn_texture handle) {
         (void)refuse("%u is not the handle of a texture", handle.id);
         return NULL;
     }
-    texture *texture = texture_at(slot);
+    texture_record *texture = texture_at(slot);
     if (texture)
         texture->kind = strncmp(path, MADE_MOUNT, strlen(MADE_MOUNT)) == 0 ? TEXTURE_GONE : TEXTURE_FILE;
     else
@@ -45,14 +45,14 @@ static texture *texture_of(rkn_texture handle) {
 }
 
 static void set_file_source(size_t slot, const rkn_image *image) {
-    texture *texture = &draw->textures.items[slot];
+    texture_record *texture = &draw->textures.items[slot];
     if (texture->source.pixels == (image ? image->pixels : NULL)) return;
     texture_evict(slot);
     texture->source = image ? *image : (rkn_image){0};
 }
 
-texture *texture_refresh(rkn_texture handle) {
-    texture *texture = texture_of(handle);
+texture_record *texture_refresh(rkn_texture handle) {
+    texture_record *texture = texture_of(handle);
     if (texture && texture->kind == TEXTURE_FILE) set_file_source(texture_slot(handle), rkn_asset_cached(handle));
     return texture;
 }
@@ -96,13 +96,13 @@ static rkn_texture texture_load(const char *path) {
 
 static void unmake(size_t slot) {
     texture_evict(slot);
-    texture *made = &draw->textures.items[slot];
+    texture_record *made = &draw->textures.items[slot];
     rkn_free(made->source.pixels);
-    *made = (texture){.kind = TEXTURE_GONE};
+    *made = (texture_record){.kind = TEXTURE_GONE};
 }
 
 // The texture of that name, kept if it is of this kind and size, and otherwise emptied.
-static texture *claim(const char *name, texture_kind kind, int32_t width, int32_t height, rkn_texture *handle) {
+static texture_record *claim(const char *name, texture_kind kind, int32_t width, int32_t height, rkn_texture *handle) {
     if (!name || !*name) {
         (void)refuse("a texture that is made in memory needs a name");
         return NULL;
@@ -113,7 +113,7 @@ static texture *claim(const char *name, texture_kind kind, int32_t width, int32_
         return NULL;
     }
     handle->id = rkn_asset_find(KIND, rkn_intern_printf(MADE_MOUNT "%s", name)).id;
-    texture *texture = texture_of(*handle);
+    texture_record *texture = texture_of(*handle);
     if (!texture) {
         (void)refuse("cannot make texture \"%s\": %s", name, rkn_error());
         return NULL;
@@ -124,7 +124,7 @@ static texture *claim(const char *name, texture_kind kind, int32_t width, int32_
     return texture;
 }
 
-static void mark_stale(texture *texture, rkn_render_area area) {
+static void mark_stale(texture_record *texture, rkn_render_area area) {
     rkn_render_area old = texture->stale.width ? texture->stale : area;
     int32_t left = old.x < area.x ? old.x : area.x, top = old.y < area.y ? old.y : area.y;
     int32_t right = old.x + old.width > area.x + area.width ? old.x + old.width : area.x + area.width;
@@ -132,7 +132,7 @@ static void mark_stale(texture *texture, rkn_render_area area) {
     texture->stale = (rkn_render_area){left, top, right - left, bottom - top};
 }
 
-static void copy_in(texture *texture, rkn_render_area area, const uint8_t *pixels, size_t stride) {
+static void copy_in(texture_record *texture, rkn_render_area area, const uint8_t *pixels, size_t stride) {
     size_t row_bytes = (size_t)area.width * 4;
     for (size_t row = 0; row < (size_t)area.height; row++) {
         uint8_t *to = texture->source.pixels +
@@ -146,7 +146,7 @@ static void copy_in(texture *texture, rkn_render_area area, const uint8_t *pixel
 }
 
 static void texture_set_filter(rkn_texture handle, rkn_filter filter) {
-    texture *texture = texture_of(handle);
+    texture_record *texture = texture_of(handle);
     if (!texture || texture->filter == filter) return;
     texture->filter = filter;
     draw->placements.items[texture_slot(handle)].stamp = 0;
@@ -155,7 +155,7 @@ static void texture_set_filter(rkn_texture handle, rkn_filter filter) {
 static rkn_texture texture_create(const rkn_texture_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_texture_desc, desc, size, RKN_TEXTURE_DEFAULTS);
     rkn_texture handle = {0};
-    texture *texture = claim(desc->name, TEXTURE_PIXELS, desc->width, desc->height, &handle);
+    texture_record *texture = claim(desc->name, TEXTURE_PIXELS, desc->width, desc->height, &handle);
     if (!texture) return (rkn_texture){0};
     bool is_new = texture->kind == TEXTURE_GONE;
     if (is_new && !image_allocate(&texture->source, desc->width, desc->height)) {
@@ -171,7 +171,7 @@ static rkn_texture texture_create(const rkn_texture_desc *desc, size_t size) {
 
 static rkn_texture texture_canvas(const char *name, int32_t width, int32_t height) {
     rkn_texture handle = {0};
-    texture *texture = claim(name, TEXTURE_CANVAS, width, height, &handle);
+    texture_record *texture = claim(name, TEXTURE_CANVAS, width, height, &handle);
     if (!texture) return (rkn_texture){0};
     texture->kind = TEXTURE_CANVAS;
     texture->source.width = width, texture->source.height = height;
@@ -179,7 +179,7 @@ static rkn_texture texture_canvas(const char *name, int32_t width, int32_t heigh
 }
 
 static bool texture_update(rkn_texture handle, rkn_rect rect, const void *pixels, size_t stride) {
-    texture *texture = texture_of(handle);
+    texture_record *texture = texture_of(handle);
     if (!texture || texture->kind != TEXTURE_PIXELS)
         return refuse("rkn_texture_update() needs a texture from rkn_texture_create()");
     rkn_render_area whole = image_area(&texture->source), area = is_unset(rect) ? whole : area_covered(rect, whole);
@@ -191,7 +191,7 @@ static bool texture_update(rkn_texture handle, rkn_rect rect, const void *pixels
 }
 
 static void texture_destroy(rkn_texture handle) {
-    texture *texture = texture_of(handle);
+    texture_record *texture = texture_of(handle);
     if (!texture || texture->doomed || texture->kind == TEXTURE_GONE) return;
     if (texture->kind == TEXTURE_FILE)
         (void)refuse("%s comes from a file: let go of it with rkn_asset_release()", rkn_asset_path(handle));
@@ -208,7 +208,7 @@ void textures_end_frame(void) {
 // Reading
 
 // Whether a made texture exists is not world state, so a step asks through the journal.
-static vec2s recorded_size(rkn_texture handle, const texture *made) {
+static vec2s recorded_size(rkn_texture handle, const texture_record *made) {
     int32_t size[2] = {made->doomed ? 0 : made->source.width, made->doomed ? 0 : made->source.height};
     const char *path = rkn_asset_path(handle);
     uint64_t question = rkn_hash(path, strlen(path));
@@ -222,7 +222,7 @@ static vec2s recorded_size(rkn_texture handle, const texture *made) {
 
 static vec2s texture_size(rkn_texture handle) {
     bool in_step = rkn_loop_in_step();
-    const texture *texture = in_step ? texture_of(handle) : texture_refresh(handle);
+    const texture_record *texture = in_step ? texture_of(handle) : texture_refresh(handle);
     if (!texture) return rkn_vec2(0, 0);
     if (texture->kind != TEXTURE_FILE) return recorded_size(handle, texture);
     if (!in_step) return rkn_vec2((float)texture->source.width, (float)texture->source.height);
@@ -245,7 +245,7 @@ bool texture_read(rkn_texture handle, rkn_image *image) {
     if (handle.id == 0)
         return draw->frame ? read_target(0, draw->window.width, draw->window.height, image)
                                   : rkn_fail("no frame has been drawn yet");
-    texture *texture = texture_refresh(handle);
+    texture_record *texture = texture_refresh(handle);
     if (!texture) return false;
     const rkn_image *source = &texture->source;
     if (texture->kind == TEXTURE_CANVAS)
@@ -271,8 +271,8 @@ static bool make_ink(rkn_image *ink) {
 
 bool textures_start(void) {
     if (!texture_at(OWN_TEXTURES - 1)) return false;
-    texture *own = draw->textures.items;
-    own[TEXTURE_INK] = own[TEXTURE_PLACEHOLDER] = (texture){.kind = TEXTURE_PIXELS, .filter = RKN_FILTER_NEAREST};
+    texture_record *own = draw->textures.items;
+    own[TEXTURE_INK] = own[TEXTURE_PLACEHOLDER] = (texture_record){.kind = TEXTURE_PIXELS, .filter = RKN_FILTER_NEAREST};
     return make_ink(&own[TEXTURE_INK].source) &&
            image_decode("placeholder.png", (rkn_bytes){placeholder_png, sizeof placeholder_png - 1},
                         &own[TEXTURE_PLACEHOLDER].source);

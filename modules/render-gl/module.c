@@ -65,5 +65,5 @@ static const rkn_render_api table = {
     .present = present,
 };
 
-RKN_MODULE("render-gl", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .start = start,
+RKN_MODULE("gl", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .start = start,
            .resume = load_functions, .release = release);

@@ -82,4 +82,4 @@ static const rkn_render_api table = {
     .present = present,
 };
 
-RKN_MODULE("render-null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .release = release);
+RKN_MODULE("null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .release = release);
