@@ -195,7 +195,7 @@ typedef struct {
     uint64_t quads; // A sprite is one.
     uint64_t draw_calls, passes;
     uint64_t quad_bytes, texture_bytes; // Sent to the back end.
-    uint64_t textures;  // Different ones that were drawn.
+    uint64_t textures;                  // Different ones that were drawn.
     uint64_t atlas_pages;
 } rkn_draw_stats;
 

@@ -161,6 +161,6 @@ RKN_INLINE const rkn_render_batch *rkn_render_batch_at(const rkn_render_pass *pa
 }
 
 RKN_INLINE bool rkn_render_area_inside(rkn_render_area area, int32_t width, int32_t height) {
-    return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 && area.width <= width - area.x &&
-           area.height <= height - area.y;
+    return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
+           area.width <= width - area.x && area.height <= height - area.y;
 }

@@ -1,8 +1,13 @@
-// Packs small textures into the pages of one image, on shelves, so that they all batch. Sampling never leaves a
-// source rectangle, so they need no gaps. Freed room is won back by starting afresh once most of it is free.
+// Packs small textures into the pages of one image, on shelves, so that they all batch. Sampling never leaves
+// a source rectangle, so they need no gaps. Freed room is won back by starting afresh once most of it is
+// free.
 #include "state.h"
 
-enum { PAGE_TEXELS = ATLAS_SIDE * ATLAS_SIDE, MAX_TEXELS = ATLAS_MAX_SIDE * ATLAS_MAX_SIDE / 2, MAX_PAGES = 32 };
+enum {
+    PAGE_TEXELS = ATLAS_SIDE * ATLAS_SIDE,
+    MAX_TEXELS = ATLAS_MAX_SIDE * ATLAS_MAX_SIDE / 2,
+    MAX_PAGES = 32
+};
 
 static uint64_t texels_of(const texture_record *texture) {
     return (uint64_t)texture->source.width * (uint64_t)texture->source.height;
@@ -29,7 +34,8 @@ bool atlas_place(texture_record *texture) {
     if (width > ATLAS_MAX_SIDE || height > ATLAS_MAX_SIDE || texels_of(texture) > MAX_TEXELS) return false;
     int32_t steps = (height + SHELF_STEP - 1) / SHELF_STEP;
     atlas_shelf *shelf = &draw->atlas.shelves[steps - 1];
-    if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP)) return false;
+    if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP))
+        return false;
     texture->image = ATLAS_IMAGE;
     texture->u = (uint16_t)shelf->x, texture->v = (uint16_t)shelf->y, texture->page = (uint16_t)shelf->page;
     shelf->x += width;
@@ -44,7 +50,8 @@ void atlas_remove(const texture_record *texture) {
 
 // Between frames. Each texture finds a new place when it is next drawn.
 void atlas_compact(void) {
-    if (draw->atlas.dead_texels < draw->atlas.live_texels || draw->atlas.dead_texels < PAGE_TEXELS / 4) return;
+    if (draw->atlas.dead_texels < draw->atlas.live_texels || draw->atlas.dead_texels < PAGE_TEXELS / 4)
+        return;
     rkn_array_each (each, &draw->textures)
         if (each->image == ATLAS_IMAGE) each->image = 0;
     if (draw->atlas.image) rkn_render_image_destroy(draw->atlas.image);

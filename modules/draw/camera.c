@@ -9,7 +9,8 @@
 
 bool cameras_start(void) {
     draw->cameras = rkn_world_block(.name = "cameras", .type = RKN_TYPE(camera_rig), .max_bytes = 1 << 16);
-    draw->resolution = rkn_world_block(.name = "resolution", .type = RKN_TYPE(screen_resolution), .max_bytes = 1 << 16);
+    draw->resolution =
+        rkn_world_block(.name = "resolution", .type = RKN_TYPE(screen_resolution), .max_bytes = 1 << 16);
     return draw->cameras && draw->resolution;
 }
 
@@ -51,7 +52,8 @@ screen_fit screen_of_window(void) {
     if (scaling == RKN_SCALING_WHOLE && scale > 1) scale = floorf(scale);
     int32_t width = (int32_t)clamped(size.x * scale + 0.5F, 1, window.w);
     int32_t height = (int32_t)clamped(size.y * scale + 0.5F, 1, window.h);
-    return (screen_fit){size, scale, {(draw->window.width - width) / 2, (draw->window.height - height) / 2, width, height}};
+    return (screen_fit){
+        size, scale, {(draw->window.width - width) / 2, (draw->window.height - height) / 2, width, height}};
 }
 
 // Finding a camera
@@ -72,7 +74,8 @@ static rkn_camera *camera_at(uint32_t index) {
     }
     if (used_rig(index)) return &used_rig(index)->camera;
     camera_rig *rig = &draw->unused_cameras[index];
-    if (rkn_loop_in_step() && (index < draw->cameras->count || rkn_block_resize(draw->cameras, index + 1) || complain()))
+    if (rkn_loop_in_step() &&
+        (index < draw->cameras->count || rkn_block_resize(draw->cameras, index + 1) || complain()))
         rig = (camera_rig *)draw->cameras->items + index;
     *rig = (camera_rig){.camera = first_camera(screen_size()), .used = true, .cut = true};
     return &rig->camera;
@@ -88,7 +91,9 @@ static camera_rig *rig_of(const rkn_camera *camera) {
 
 static camera_rig *rig_to_change(rkn_camera *camera) {
     camera_rig *rig = rkn_loop_in_step() ? rig_of(camera ? camera : camera_at(0)) : NULL;
-    if (!rig) (void)refuse("cameras are part of the world: move one from rkn_camera_at(), in `init`, `ui` or `tick`");
+    if (!rig)
+        (void)refuse(
+            "cameras are part of the world: move one from rkn_camera_at(), in `init`, `ui` or `tick`");
     return rig;
 }
 
@@ -107,8 +112,9 @@ static vec2s kept_in_bounds(const rkn_camera *camera, camera_pose pose, vec2s sc
     rkn_rect viewport = viewport_of(camera, screen), bounds = camera->bounds;
     turn by = turn_by(pose.rotation);
     float across = fabsf(viewport.w / 2 / pose.zoom), down = fabsf(viewport.h / 2 / pose.zoom);
-    return rkn_vec2(kept_between(pose.pos.x, across * fabsf(by.cos) + down * fabsf(by.sin), bounds.x, bounds.w),
-                    kept_between(pose.pos.y, across * fabsf(by.sin) + down * fabsf(by.cos), bounds.y, bounds.h));
+    return rkn_vec2(
+        kept_between(pose.pos.x, across * fabsf(by.cos) + down * fabsf(by.sin), bounds.x, bounds.w),
+        kept_between(pose.pos.y, across * fabsf(by.sin) + down * fabsf(by.cos), bounds.y, bounds.h));
 }
 
 static camera_pose pose_of(const rkn_camera *camera) {
@@ -142,8 +148,14 @@ static rkn_render_view view_of(const rkn_camera *camera, vec2s screen, rkn_rect 
     turn by = turn_by(pose.rotation);
     float cos = by.cos * pose.zoom, sin = by.sin * pose.zoom;
     if (camera == &untouched) return (rkn_render_view){.xx = 1, .yy = 1};
-    return (rkn_render_view){pose.pos.x, pose.pos.y, cos, sin, -sin, cos,
-                             viewport->x + viewport->w / 2, viewport->y + viewport->h / 2};
+    return (rkn_render_view){pose.pos.x,
+                             pose.pos.y,
+                             cos,
+                             sin,
+                             -sin,
+                             cos,
+                             viewport->x + viewport->w / 2,
+                             viewport->y + viewport->h / 2};
 }
 
 // How far `pixel` is from the nearest whole one.
@@ -154,8 +166,9 @@ void camera_aim(const rkn_camera *camera, const screen_fit *screen, draw_context
     rkn_render_view view = view_of(camera, screen->size, &viewport), units = context->view;
     vec2s to = view_apply(&units, rkn_vec2(view.to_x, view.to_y));
     float scale = screen->scale;
-    view = (rkn_render_view){view.from_x, view.from_y, view.xx * scale, view.xy * scale,
-                             view.yx * scale, view.yy * scale, to.x, to.y};
+    view = (rkn_render_view){
+        view.from_x, view.from_y, view.xx * scale, view.xy * scale, view.yx * scale, view.yy * scale,
+        to.x,        to.y};
     if (!camera && used_rig(0)) camera = &used_rig(0)->camera;
     if (camera && camera->snap) {
         double x = (double)view.from_x, y = (double)view.from_y;
@@ -165,7 +178,8 @@ void camera_aim(const rkn_camera *camera, const screen_fit *screen, draw_context
     context->view = view;
     if (!camera) return;
     context->middle = to;
-    if (!is_unset(camera->viewport)) context->clip = area_covered(view_bounds(&units, viewport), context->clip);
+    if (!is_unset(camera->viewport))
+        context->clip = area_covered(view_bounds(&units, viewport), context->clip);
 }
 
 static vec2s to_screen(const rkn_camera *camera, vec2s in_world) {
@@ -244,7 +258,8 @@ void cameras_move(void) {
         settle(rig);
         float strength = present_shake(rig);
         uint64_t seed = (rkn_time_ticks() * RKN_MAX_CAMERAS + index) * 2;
-        rig->shake_offset = strength > 0 ? rkn_vec2(strength * jitter(seed), strength * jitter(seed + 1)) : rkn_vec2(0, 0);
+        rig->shake_offset =
+            strength > 0 ? rkn_vec2(strength * jitter(seed), strength * jitter(seed + 1)) : rkn_vec2(0, 0);
         rig->shake_left = fmaxf(rig->shake_left - RKN_DT, 0);
     }
 }

@@ -14,7 +14,8 @@ void context_enter_plane(draw_context *context, rkn_plane plane, const rkn_camer
 }
 
 void context_begin_frame(void) {
-    target_pass window = {.order = SCREEN_ORDER, .screen = draw->screen, .clear = true, .clear_color = RKN_BLACK};
+    target_pass window = {
+        .order = SCREEN_ORDER, .screen = draw->screen, .clear = true, .clear_color = RKN_BLACK};
     draw->drawing = rkn_array_push(&draw->passes, window) || complain();
     if (!draw->drawing) return;
     draw->depth = draw->excess_depth = draw->canvases_done = 0;
@@ -90,7 +91,8 @@ void draw_push_transform(const rkn_draw_transform_desc *desc, size_t size) {
     if (!next) return;
     rkn_render_view outer = next->view;
     turn by = turn_by(desc->rotation);
-    vec2s x = turned(by, desc->scale_x, 0), y = turned(by, 0, desc->scale_y), to = view_apply(&outer, desc->pos);
+    vec2s x = turned(by, desc->scale_x, 0), y = turned(by, 0, desc->scale_y),
+          to = view_apply(&outer, desc->pos);
     next->view = (rkn_render_view){.xx = outer.xx * x.x + outer.xy * x.y,
                                    .xy = outer.xx * y.x + outer.xy * y.y,
                                    .yx = outer.yx * x.x + outer.yy * x.y,

@@ -27,7 +27,8 @@ typedef struct {
 } strip_span;
 
 static strip_span spans_of(const axis_strip *strip, float visible_from, float visible_size) {
-    strip_span first = {.strip = strip, .end = strip->to > strip->from && strip->texels > 0, .to = strip->from};
+    strip_span first = {
+        .strip = strip, .end = strip->to > strip->from && strip->texels > 0, .to = strip->from};
     if (strip->scale == 0 || first.end == 0) return first;
     double scale = (double)strip->scale, anchor = (double)strip->anchor, period = strip->texels;
     first.at = ((double)strip->from - anchor) / scale;
@@ -66,7 +67,8 @@ static bool span_next(strip_span *span) {
 }
 
 // Writes the quads of one cell from `quad` on, and returns their end.
-static rkn_render_quad *fill_cell(rkn_render_quad *quad, const fill_brush *brush, strip_span first_column, strip_span row) {
+static rkn_render_quad *fill_cell(rkn_render_quad *quad, const fill_brush *brush, strip_span first_column,
+                                  strip_span row) {
     if (most_spans(&first_column) == 0) return quad;
     while (span_next(&row)) {
         for (strip_span column = first_column; span_next(&column); quad++) {
@@ -80,8 +82,8 @@ static rkn_render_quad *fill_cell(rkn_render_quad *quad, const fill_brush *brush
     return quad;
 }
 
-static void fill_grid(const fill_brush *brush, const axis_strip *across, const axis_strip *down, size_t strips, int32_t layer,
-                      uint8_t blend) {
+static void fill_grid(const fill_brush *brush, const axis_strip *across, const axis_strip *down,
+                      size_t strips, int32_t layer, uint8_t blend) {
     strip_span columns[3], rows[3];
     double column_count = 0, row_count = 0;
     for (size_t i = 0; i < strips; i++) {
@@ -99,7 +101,8 @@ static void fill_grid(const fill_brush *brush, const axis_strip *across, const a
     if (!queue_open(placement_image(&brush->place), layer, blend, down[strips - 1].to, count)) return;
     draw->pen.flags |= brush->flags;
     for (size_t y = 0; y < strips; y++)
-        for (size_t x = 0; x < strips; x++) draw->pen.next = fill_cell(draw->pen.next, brush, columns[x], rows[y]);
+        for (size_t x = 0; x < strips; x++)
+            draw->pen.next = fill_cell(draw->pen.next, brush, columns[x], rows[y]);
 }
 
 static fill_brush brush_of(rkn_texture texture, rkn_color tint, uint8_t filter) {
@@ -126,8 +129,9 @@ static void slice(axis_strip whole, float first_border, float last_border, bool 
     float inner_from = whole.from + (float)first * scale;
     float inner_to = fmaxf(inner_from, whole.to - (float)last * scale);
     slices[0] = (axis_strip){whole.from, inner_from, whole.texel, first, 0, 0};
-    slices[1] = (axis_strip){inner_from, inner_to, whole.texel + first, whole.texels - first - last,
-                        tile ? whole.scale : 0, inner_from};
+    slices[1] = (axis_strip){
+        inner_from, inner_to, whole.texel + first, whole.texels - first - last, tile ? whole.scale : 0,
+        inner_from};
     slices[2] = (axis_strip){inner_to, whole.to, whole.texel + whole.texels - last, last, 0, 0};
 }
 

@@ -19,9 +19,10 @@ RKN_INLINE turn turn_by(float angle) {
     __builtin_memcpy(&bits, &shifted, sizeof bits);
     float sign = (float)(1 - 2 * (int32_t)(bits & 1));
     float x = angle - halves * 3.140625F - halves * 9.67653590e-4F, x2 = x * x, x4 = x2 * x2;
-    float sin = 1 + x2 * (-0.166666567F + x2 * 8.33302514e-3F) +
-                x4 * x2 * (-1.98074187e-4F + x2 * 2.60190307e-6F);
-    float cos = 1 + x2 * (-0.499999323F + x2 * 4.16639895e-2F) + x4 * x2 * (-1.38559272e-3F + x2 * 2.31943865e-5F);
+    float sin =
+        1 + x2 * (-0.166666567F + x2 * 8.33302514e-3F) + x4 * x2 * (-1.98074187e-4F + x2 * 2.60190307e-6F);
+    float cos =
+        1 + x2 * (-0.499999323F + x2 * 4.16639895e-2F) + x4 * x2 * (-1.38559272e-3F + x2 * 2.31943865e-5F);
     return (turn){sign * x * sin, sign * cos};
 }
 
@@ -56,8 +57,8 @@ RKN_INLINE float view_scale(const rkn_render_view *view) {
 static inline rkn_rect view_bounds(const rkn_render_view *view, rkn_rect rect) {
     vec2s low = view_apply(view, rkn_vec2(rect.x, rect.y)), high = low;
     for (int corner = 1; corner < 4; corner++) {
-        vec2s point =
-            view_apply(view, rkn_vec2(rect.x + (corner & 1 ? rect.w : 0), rect.y + (corner & 2 ? rect.h : 0)));
+        vec2s point = view_apply(
+            view, rkn_vec2(rect.x + (corner & 1 ? rect.w : 0), rect.y + (corner & 2 ? rect.h : 0)));
         low = rkn_vec2(fminf(low.x, point.x), fminf(low.y, point.y));
         high = rkn_vec2(fmaxf(high.x, point.x), fmaxf(high.y, point.y));
     }

@@ -46,7 +46,8 @@ static int at_end(void *user) { return ((const file_reader *)user)->rest.size ==
 static uint8_t *decode_pixels(rkn_bytes file, int *width, int *height, bool *ran_out) {
     // While it guesses the format it reads ahead, and cannot go back once the callbacks have run dry.
     enum { GUESSING_BYTES = 128 };
-    if (file.size < GUESSING_BYTES) return stbi_load_from_memory(file.data, (int)file.size, width, height, NULL, 4);
+    if (file.size < GUESSING_BYTES)
+        return stbi_load_from_memory(file.data, (int)file.size, width, height, NULL, 4);
     file_reader reader = {.rest = file};
     const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
     uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &reader, width, height, NULL, 4);
@@ -78,17 +79,20 @@ bool image_decode(const char *name, rkn_bytes file, rkn_image *image) {
     return decoded;
 }
 
-static void append_bytes(void *buffer, void *data, int size) { rkn_buffer_append(buffer, data, (size_t)size); }
+static void append_bytes(void *buffer, void *data, int size) {
+    rkn_buffer_append(buffer, data, (size_t)size);
+}
 
 bool image_write_png(const char *native_path, const rkn_image *image) {
     // The encoder counts bytes in an int.
     if (image->width < 1 || image->height < 1 || image_bytes(image) > INT_MAX / 4 * 3)
         return rkn_fail("%s: cannot write a picture of %dx%d", native_path, image->width, image->height);
     rkn_buffer file = {0};
-    bool written = stbi_write_png_to_func(append_bytes, &file, image->width, image->height, 4, image->pixels, 0) &&
-                           !file.failed
-                       ? rkn_os_replace(native_path, file.data, file.size, NULL)
-                       : rkn_fail("%s: out of memory for the picture", native_path);
+    bool written =
+        stbi_write_png_to_func(append_bytes, &file, image->width, image->height, 4, image->pixels, 0) &&
+                !file.failed
+            ? rkn_os_replace(native_path, file.data, file.size, NULL)
+            : rkn_fail("%s: out of memory for the picture", native_path);
     rkn_buffer_free(&file);
     return written;
 }

@@ -19,8 +19,8 @@ RKN_INLINE void quad_set_box(rkn_render_quad *quad, float left, float top, float
 }
 
 // The box is measured from `pos`, and turned about it.
-RKN_INLINE void quad_set_turned_box(rkn_render_quad *quad, vec2s pos, turn by, float left, float top, float right,
-                                    float bottom) {
+RKN_INLINE void quad_set_turned_box(rkn_render_quad *quad, vec2s pos, turn by, float left, float top,
+                                    float right, float bottom) {
     vec2s a = turned(by, left, top), b = turned(by, right, top), c = turned(by, left, bottom);
     quad_set_corners(quad, rkn_vec2(pos.x + a.x, pos.y + a.y), rkn_vec2(pos.x + b.x, pos.y + b.y),
                      rkn_vec2(pos.x + c.x, pos.y + c.y));

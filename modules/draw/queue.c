@@ -64,13 +64,13 @@ static bool add_run(uint32_t image, int32_t layer, uint32_t blend, uint32_t dept
         return rkn_fail("a canvas cannot be drawn on itself; draw it on a second canvas");
     if (!draw->setup_is_current && !add_setup(now)) return false;
     quad_run next = {.first = (uint32_t)draw->quads.count,
-                .pass = now->pass,
-                .setup = (uint32_t)draw->setups.count - 1,
-                .image = image,
-                .layer = layer,
-                .depth = depth,
-                .rank = (uint8_t)now->rank,
-                .blend = (uint8_t)blend};
+                     .pass = now->pass,
+                     .setup = (uint32_t)draw->setups.count - 1,
+                     .image = image,
+                     .layer = layer,
+                     .depth = depth,
+                     .rank = (uint8_t)now->rank,
+                     .blend = (uint8_t)blend};
     return rkn_array_reserve(&draw->quads, draw->quads.count + count) && rkn_array_push(&draw->runs, next);
 }
 

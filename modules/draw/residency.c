@@ -55,12 +55,14 @@ static bool place(size_t slot, texture_record *texture) {
 static const placement nowhere = {0};
 
 static const placement *current(size_t slot) {
-    bool is_current = slot < draw->placements.count && draw->placements.items[slot].stamp >> 32 == draw->frame;
+    bool is_current =
+        slot < draw->placements.count && draw->placements.items[slot].stamp >> 32 == draw->frame;
     return is_current ? &draw->placements.items[slot] : NULL;
 }
 
 static const placement *own_placement(size_t slot) {
-    return current(slot) || place(slot, &draw->textures.items[slot]) ? &draw->placements.items[slot] : &nowhere;
+    return current(slot) || place(slot, &draw->textures.items[slot]) ? &draw->placements.items[slot]
+                                                                     : &nowhere;
 }
 
 const placement *placement_find(size_t slot) {

@@ -1,5 +1,5 @@
-// Custom shaders. The asset is only the text: whether it compiles depends on the back end, which the world must
-// not. So it is compiled here, when it is first drawn with, and again whenever the text has changed.
+// Custom shaders. The asset is only the text: whether it compiles depends on the back end, which the world
+// must not. So it is compiled here, when it is first drawn with, and again whenever the text has changed.
 #include "state.h"
 
 #include <rekindle/asset_loader.h>
@@ -25,7 +25,8 @@ static void *decode_file(rkn_load *load, const char *path) {
         (void)rkn_fail("%s: a shader must be UTF-8 text of at most %d bytes", path, MAX_SOURCE_BYTES);
         return NULL;
     }
-    if (strncmp(file.data, "\xef\xbb\xbf", 3) == 0) file = (rkn_bytes){(const char *)file.data + 3, file.size - 3};
+    if (strncmp(file.data, "\xef\xbb\xbf", 3) == 0)
+        file = (rkn_bytes){(const char *)file.data + 3, file.size - 3};
     shader_file *source = rkn_alloc(sizeof *source + file.size + 1);
     if (!source) return NULL;
     source->hash = rkn_hash(file.data, file.size) | 1;
@@ -57,7 +58,8 @@ static shader_record *shader_of(rkn_shader handle) {
         return NULL;
     }
     shader_record fresh = {.uniforms[0].name = rkn_intern("time"), .uniform_count = 1};
-    if (rkn_array_push(&draw->shaders, fresh) && rkn_map_put(&draw->shader_index, handle.id, draw->shaders.count - 1))
+    if (rkn_array_push(&draw->shaders, fresh) &&
+        rkn_map_put(&draw->shader_index, handle.id, draw->shaders.count - 1))
         return &draw->shaders.items[draw->shaders.count - 1];
     complain();
     return NULL;
@@ -86,7 +88,8 @@ static void compile_if_changed(shader_record *shader, rkn_shader handle) {
     rkn_log_error("%s\n%s", rkn_error(),
                   shader->good_source ? "The last good version stays: fix it and save."
                                       : "Drawing goes on without this shader: fix it and save.");
-    if (!shader->program && shader->good_source) shader->program = rkn_render_shader_create(path, shader->good_source);
+    if (!shader->program && shader->good_source)
+        shader->program = rkn_render_shader_create(path, shader->good_source);
 }
 
 void shader_fill_setup(rkn_shader handle, batch_setup *setup) {
@@ -106,7 +109,8 @@ void shader_fill_setup(rkn_shader handle, batch_setup *setup) {
     // Pushing one shader for sprite after sprite still makes one batch, while its values stay the same.
     size_t count = shader->uniform_count, first = draw->uniforms.count;
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): equal bits are what lets a batch be shared.
-    if (first >= count && memcmp(draw->uniforms.items + first - count, shader->uniforms, count * sizeof *shader->uniforms) == 0) {
+    if (first >= count && memcmp(draw->uniforms.items + first - count, shader->uniforms,
+                                 count * sizeof *shader->uniforms) == 0) {
         first -= count;
     } else {
         if (!rkn_array_reserve(&draw->uniforms, first + count) && !complain()) return;
@@ -140,7 +144,8 @@ static void shader_set(rkn_shader handle, const char *name, const float *values,
 static bool shader_supported(void) {
     uint8_t supported = (draw->renderer.abilities & RKN_RENDER_CAN_SHADE) != 0;
     rkn_bytes answer;
-    if (rkn_journal_recall(SUPPORT_RECORD, 0, &answer) && answer.size == 1) return *(const uint8_t *)answer.data != 0;
+    if (rkn_journal_recall(SUPPORT_RECORD, 0, &answer) && answer.size == 1)
+        return *(const uint8_t *)answer.data != 0;
     rkn_journal_note(SUPPORT_RECORD, 0, (rkn_bytes){&supported, 1});
     return supported;
 }

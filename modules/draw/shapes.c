@@ -1,7 +1,8 @@
-// Rectangles, circles, lines and polygons, as triangles of ink from the atlas, so that they batch with sprites.
+// Rectangles, circles, lines and polygons, as triangles of ink from the atlas, so that they batch with
+// sprites.
 //
-// A figure can give its outline grown or shrunk by any distance. A stroke is the band between two outlines, and
-// a smooth edge is a band one pixel wide that fades out.
+// A figure can give its outline grown or shrunk by any distance. A stroke is the band between two outlines,
+// and a smooth edge is a band one pixel wide that fades out.
 #include "quad.h"
 
 enum { MAX_ARC_STEPS = 64 };
@@ -59,7 +60,9 @@ static void add_triangle(rkn_render_quad ink, ink_shade shade, vec2s a, vec2s b,
 
 // Outlines
 
-static float cross(vec2s a, vec2s b, vec2s c) { return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x); }
+static float cross(vec2s a, vec2s b, vec2s c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
 static bool same_point(vec2s a, vec2s b) { return a.x == b.x && a.y == b.y; }
 
 // To the left of the way from `a` to `b`, which is outward when going clockwise.
@@ -91,7 +94,8 @@ static void box_outline(const shape_figure *box, float grow, vec2s *outline) {
         if (i > 0 && i == per_corner - 1) along = (turn){1, 0};
         float near_x = half.x - radius * (1 - along.cos), far_x = half.x - radius * (1 - along.sin);
         float near_y = half.y - radius * (1 - along.cos), far_y = half.y - radius * (1 - along.sin);
-        const vec2s corners[] = {{{near_x, far_y}}, {{-far_x, near_y}}, {{-near_x, -far_y}}, {{far_x, -near_y}}};
+        const vec2s corners[] = {
+            {{near_x, far_y}}, {{-far_x, near_y}}, {{-near_x, -far_y}}, {{far_x, -near_y}}};
         for (size_t corner = 0; corner < 4; corner++) {
             vec2s offset = turned(box->turn, corners[corner].x, corners[corner].y);
             outline[corner * per_corner + i] = rkn_vec2(box->middle.x + offset.x, box->middle.y + offset.y);
@@ -105,12 +109,14 @@ static void outline_of(const shape_figure *figure, float grow, vec2s *outline) {
 
 // Filling
 
-static void add_band(rkn_render_quad ink, const shape_figure *figure, bool fades, const vec2s *from, const vec2s *to) {
+static void add_band(rkn_render_quad ink, const shape_figure *figure, bool fades, const vec2s *from,
+                     const vec2s *to) {
     for (size_t i = 0; i < figure->count - figure->open; i++) {
         size_t next = (i + 1) % figure->count;
         if (!same_point(from[i], from[next]))
             add_triangle(ink, fades ? FADE_OUT : SOLID, from[i], from[next], to[i]);
-        if (!same_point(to[i], to[next])) add_triangle(ink, fades ? FADE_IN : SOLID, to[i], to[next], from[next]);
+        if (!same_point(to[i], to[next]))
+            add_triangle(ink, fades ? FADE_IN : SOLID, to[i], to[next], from[next]);
     }
 }
 
@@ -160,7 +166,8 @@ static void fill_polygon(rkn_render_quad ink, const shape_figure *polygon, const
     }
 }
 
-// Paints from `inner` to `outer`, both measured outward from the figure's edge. Without a hole, from its middle.
+// Paints from `inner` to `outer`, both measured outward from the figure's edge. Without a hole, from its
+// middle.
 static void paint(const shape_figure *figure, shape_style style, bool hole, float inner, float outer) {
     size_t count = figure->count;
     float soft = style.smooth ? 0.5F / view_scale(&context_top()->view) : 0;
@@ -191,7 +198,9 @@ static void paint(const shape_figure *figure, shape_style style, bool hole, floa
 }
 
 // Two outlines, then a polygon's own points.
-static bool reserve_outlines(size_t count) { return rkn_array_reserve(&draw->outlines, 3 * count) || complain(); }
+static bool reserve_outlines(size_t count) {
+    return rkn_array_reserve(&draw->outlines, 3 * count) || complain();
+}
 
 static void paint_box(shape_figure box, shape_style style, float thickness) {
     if (!may_draw() || !(box.half.x > 0 && box.half.y > 0) || !(thickness >= 0)) return;
@@ -209,7 +218,8 @@ void draw_rect(const rkn_rect_desc *desc, size_t size) {
     shape_style style = {desc->color, desc->layer, desc->blend, desc->smooth, rect.y + rect.h};
     vec2s half = rkn_vec2(rect.w / 2, rect.h / 2), middle = rkn_vec2(rect.x + half.x, rect.y + half.y);
     if (desc->thickness != 0 || desc->radius > 0 || desc->smooth) {
-        shape_figure box = {.middle = middle, .half = half, .radius = desc->radius, .turn = turn_by(desc->rotation)};
+        shape_figure box = {
+            .middle = middle, .half = half, .radius = desc->radius, .turn = turn_by(desc->rotation)};
         paint_box(box, style, desc->thickness);
         return;
     }
@@ -226,7 +236,8 @@ void draw_circle(const rkn_circle_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_circle_desc, desc, size, RKN_CIRCLE_DEFAULTS);
     float radius = desc->radius;
     shape_figure box = {.middle = desc->pos, .half = {{radius, radius}}, .radius = radius, .turn = {0, 1}};
-    paint_box(box, (shape_style){desc->color, desc->layer, desc->blend, desc->smooth, desc->pos.y}, desc->thickness);
+    paint_box(box, (shape_style){desc->color, desc->layer, desc->blend, desc->smooth, desc->pos.y},
+              desc->thickness);
 }
 
 void draw_polygon(const rkn_polygon_desc *desc, size_t size) {
@@ -251,7 +262,8 @@ void draw_polygon(const rkn_polygon_desc *desc, size_t size) {
     if (!open && count > 1 && same_point(points[0], points[count - 1])) count--;
     if (count < (stroked ? 2U : 3U)) return;
 
-    shape_figure polygon = {.points = points, .winding = area < 0 ? -1 : 1, .open = open || count == 2, .count = count};
+    shape_figure polygon = {
+        .points = points, .winding = area < 0 ? -1 : 1, .open = open || count == 2, .count = count};
     paint(&polygon, (shape_style){desc->color, desc->layer, desc->blend, desc->smooth, bottom}, stroked,
           -desc->thickness / 2, desc->thickness / 2);
 }

@@ -67,10 +67,10 @@ static __attribute__((noinline)) void add_sprite_to_new_run(const rkn_sprite_des
 RKN_INLINE void add_any_sprite(draw_state *state, const rkn_sprite_desc *sprite) {
     queue_pen *pen = &state->pen;
     size_t slot = texture_slot(sprite->texture);
-    if (__builtin_expect(slot < state->placements.count && state->placements.items[slot].stamp == pen->stamp &&
-                             sprite->layer == pen->layer && sprite->blend == pen->blend &&
-                             pen->next != pen->limit,
-                         1))
+    if (__builtin_expect(
+            slot < state->placements.count && state->placements.items[slot].stamp == pen->stamp &&
+                sprite->layer == pen->layer && sprite->blend == pen->blend && pen->next != pen->limit,
+            1))
         add_sprite(pen, sprite, &state->placements.items[slot]);
     else
         add_sprite_to_new_run(sprite);

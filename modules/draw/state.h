@@ -47,7 +47,7 @@ typedef struct {
 
 typedef struct {
     atlas_shelf shelves[ATLAS_MAX_SIDE / SHELF_STEP]; // The one that is being filled, for each height.
-    int32_t pages, next_y;                      // In use, and the top of the last page's free part.
+    int32_t pages, next_y;                            // In use, and the top of the last page's free part.
     uint64_t live_texels, dead_texels;
     uint32_t image;
     int32_t image_pages;
@@ -79,7 +79,14 @@ typedef struct {
 } screen_fit;
 
 // The planes from the back, with two that only the frame's own quads use.
-typedef enum { RANK_GROUND, RANK_BACKDROP, RANK_WORLD, RANK_SCREEN, RANK_SHADED_SCENE, RANK_OVERLAY } plane_rank;
+typedef enum {
+    RANK_GROUND,
+    RANK_BACKDROP,
+    RANK_WORLD,
+    RANK_SCREEN,
+    RANK_SHADED_SCENE,
+    RANK_OVERLAY
+} plane_rank;
 
 // What a push changes.
 typedef struct {
@@ -190,7 +197,7 @@ typedef struct {
 
     rkn_render_area window;
     screen_fit screen;
-    uint32_t scene_image;                    // What the screen shader reads.
+    uint32_t scene_image; // What the screen shader reads.
     rkn_render_area scene_area;
 
     rkn_block *cameras, *resolution;
@@ -220,7 +227,9 @@ RKN_INLINE rkn_render_area image_area(const rkn_image *image) {
     return (rkn_render_area){0, 0, image->width, image->height};
 }
 
-RKN_INLINE size_t image_bytes(const rkn_image *image) { return (size_t)image->width * (size_t)image->height * 4; }
+RKN_INLINE size_t image_bytes(const rkn_image *image) {
+    return (size_t)image->width * (size_t)image->height * 4;
+}
 
 bool image_decode(const char *name, rkn_bytes file, rkn_image *image);
 bool image_write_png(const char *native_path, const rkn_image *image);

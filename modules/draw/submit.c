@@ -105,8 +105,10 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
 
 static void send(uint32_t target, const rkn_color *clear, const sort_key *keys, size_t count) {
     if (target == NO_TARGET || (!clear && count == 0)) return;
-    rkn_render_pass pass = {.batch_stride = sizeof(rkn_render_batch), .target = target, .clear = clear != NULL};
-    if (clear) pass.clear_pixel = premultiplied(*clear >> 24, *clear >> 16 & 255, *clear >> 8 & 255, *clear & 255);
+    rkn_render_pass pass = {
+        .batch_stride = sizeof(rkn_render_batch), .target = target, .clear = clear != NULL};
+    if (clear)
+        pass.clear_pixel = premultiplied(*clear >> 24, *clear >> 16 & 255, *clear >> 8 & 255, *clear & 255);
     if (!fill_pass(&pass, keys, count)) complain();
     rkn_render_draw(&pass);
     draw->counting.passes++;
@@ -140,12 +142,13 @@ static bool prepare_screen_shader(void) {
     if (!probe.program) return false;
     rkn_render_area window = draw->window;
     if (draw->scene_image && memcmp(&draw->scene_area, &window, sizeof window) != 0) {
- rkn_render_image_destroy(draw->scene_image);
- draw->scene_image = 0;
-}
+        rkn_render_image_destroy(draw->scene_image);
+        draw->scene_image = 0;
+    }
     if (!draw->scene_image) {
         draw->scene_area = window;
-        draw->scene_image = rkn_render_image_create(&(rkn_render_image_desc){window.width, window.height, 1, true});
+        draw->scene_image =
+            rkn_render_image_create(&(rkn_render_image_desc){window.width, window.height, 1, true});
         if (!draw->scene_image) return complain();
     }
     return true;
@@ -164,7 +167,8 @@ static size_t send_canvases(const sort_key *keys, size_t count) {
     size_t sent = 0;
     for (uint32_t order = 0; order < draw->canvases_done; order++) {
         // Passes lie in the order of their pushes, which differs from that of the pops by their nesting.
-        const target_pass *canvas = &draw->passes.items[order + 1 > RKN_MAX_DRAW_DEPTH ? order + 1 - RKN_MAX_DRAW_DEPTH : 1];
+        const target_pass *canvas =
+            &draw->passes.items[order + 1 > RKN_MAX_DRAW_DEPTH ? order + 1 - RKN_MAX_DRAW_DEPTH : 1];
         while (canvas->order != order) canvas++;
         size_t own = count_before(keys + sent, count - sent, major_key(order + 1, 0, INT32_MIN));
         send(canvas->target, canvas->clear ? &canvas->clear_color : NULL, keys + sent, own);
@@ -188,7 +192,8 @@ void submit_frame(void) {
     // The screen is opaque: a colour that is not lies over black.
     rkn_color clear = draw->passes.items[0].clear_color;
     clear = color_product(clear, RKN_RGBA(clear, clear, clear, 0)) | RKN_BLACK;
-    if (clear != RKN_BLACK && (picture.width != draw->window.width || picture.height != draw->window.height)) {
+    if (clear != RKN_BLACK &&
+        (picture.width != draw->window.width || picture.height != draw->window.height)) {
         placement ink = *placement_find(TEXTURE_INK);
         ink.flags = RKN_RENDER_SOLID;
         cover_picture(RANK_GROUND, (rkn_shader){0}, &ink, (rkn_render_area){0, 0, 1, 1}, clear);

@@ -53,7 +53,8 @@ static void set_file_source(size_t slot, const rkn_image *image) {
 
 texture_record *texture_refresh(rkn_texture handle) {
     texture_record *texture = texture_of(handle);
-    if (texture && texture->kind == TEXTURE_FILE) set_file_source(texture_slot(handle), rkn_asset_cached(handle));
+    if (texture && texture->kind == TEXTURE_FILE)
+        set_file_source(texture_slot(handle), rkn_asset_cached(handle));
     return texture;
 }
 
@@ -102,7 +103,8 @@ static void unmake(size_t slot) {
 }
 
 // The texture of that name, kept if it is of this kind and size, and otherwise emptied.
-static texture_record *claim(const char *name, texture_kind kind, int32_t width, int32_t height, rkn_texture *handle) {
+static texture_record *claim(const char *name, texture_kind kind, int32_t width, int32_t height,
+                             rkn_texture *handle) {
     if (!name || !*name) {
         (void)refuse("a texture that is made in memory needs a name");
         return NULL;
@@ -182,10 +184,12 @@ static bool texture_update(rkn_texture handle, rkn_rect rect, const void *pixels
     texture_record *texture = texture_of(handle);
     if (!texture || texture->kind != TEXTURE_PIXELS)
         return refuse("rkn_texture_update() needs a texture from rkn_texture_create()");
-    rkn_render_area whole = image_area(&texture->source), area = is_unset(rect) ? whole : area_covered(rect, whole);
+    rkn_render_area whole = image_area(&texture->source),
+                    area = is_unset(rect) ? whole : area_covered(rect, whole);
     if (!is_unset(rect) && ((float)area.width != rect.w || (float)area.height != rect.h))
         return refuse("%s: %gx%g pixels at (%g, %g) do not lie inside its %dx%d", rkn_asset_path(handle),
-                      (double)rect.w, (double)rect.h, (double)rect.x, (double)rect.y, whole.width, whole.height);
+                      (double)rect.w, (double)rect.h, (double)rect.x, (double)rect.y, whole.width,
+                      whole.height);
     if (area.width > 0 && area.height > 0) copy_in(texture, area, pixels, stride);
     return true;
 }
@@ -244,7 +248,7 @@ bool texture_read(rkn_texture handle, rkn_image *image) {
     if (rkn_loop_in_step()) return refuse("rkn_texture_read() cannot be replayed: call it from `draw`");
     if (handle.id == 0)
         return draw->frame ? read_target(0, draw->window.width, draw->window.height, image)
-                                  : rkn_fail("no frame has been drawn yet");
+                           : rkn_fail("no frame has been drawn yet");
     texture_record *texture = texture_refresh(handle);
     if (!texture) return false;
     const rkn_image *source = &texture->source;
@@ -272,7 +276,8 @@ static bool make_ink(rkn_image *ink) {
 bool textures_start(void) {
     if (!texture_at(OWN_TEXTURES - 1)) return false;
     texture_record *own = draw->textures.items;
-    own[TEXTURE_INK] = own[TEXTURE_PLACEHOLDER] = (texture_record){.kind = TEXTURE_PIXELS, .filter = RKN_FILTER_NEAREST};
+    own[TEXTURE_INK] = own[TEXTURE_PLACEHOLDER] =
+        (texture_record){.kind = TEXTURE_PIXELS, .filter = RKN_FILTER_NEAREST};
     return make_ink(&own[TEXTURE_INK].source) &&
            image_decode("placeholder.png", (rkn_bytes){placeholder_png, sizeof placeholder_png - 1},
                         &own[TEXTURE_PLACEHOLDER].source);

@@ -30,10 +30,12 @@ uint32_t image_create(const rkn_render_image_desc *desc, size_t size) {
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, 0);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, desc->width, desc->height, desc->pages, 0, PIXEL_LAYOUT, NULL);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, desc->width, desc->height, desc->pages, 0, PIXEL_LAYOUT,
+                 NULL);
     if (glGetError() == GL_NO_ERROR && (!desc->is_target || attach_framebuffer(made))) return id;
     image_destroy(id);
-    return rkn_fail("%s has no room for an image of %dx%dx%d", gl->device, desc->width, desc->height, desc->pages);
+    return rkn_fail("%s has no room for an image of %dx%dx%d", gl->device, desc->width, desc->height,
+                    desc->pages);
 }
 
 void image_destroy(uint32_t id) {
@@ -47,7 +49,8 @@ void image_destroy(uint32_t id) {
 void image_write(uint32_t id, int32_t page, rkn_render_area area, const uint32_t *pixels, size_t stride) {
     glBindTexture(GL_TEXTURE_2D_ARRAY, gl->images.items[id].texture);
     glPixelStorei(GL_UNPACK_ROW_LENGTH, (GLint)stride);
-    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, area.x, area.y, page, area.width, area.height, 1, PIXEL_LAYOUT, pixels);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, area.x, area.y, page, area.width, area.height, 1, PIXEL_LAYOUT,
+                    pixels);
 }
 
 const image *image_target(uint32_t id) {

@@ -21,7 +21,8 @@ void passes_start(void) {
 // GL 3.3 has no base instance, so the attributes move instead.
 static void point_at_quad(size_t index) {
 // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
-#define FIELD(name) sizeof(rkn_render_quad), (const void *)(index * sizeof(rkn_render_quad) + offsetof(rkn_render_quad, name))
+#define FIELD(name) \
+    sizeof(rkn_render_quad), (const void *)(index * sizeof(rkn_render_quad) + offsetof(rkn_render_quad, name))
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, FIELD(x0));
     glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, FIELD(x2));
     glVertexAttribPointer(2, 4, GL_UNSIGNED_SHORT, GL_FALSE, FIELD(u));
@@ -33,7 +34,9 @@ static void point_at_quad(size_t index) {
 static void set_blend(uint32_t blend) {
     switch (blend) {
     case RKN_RENDER_ADD: glBlendFuncSeparate(GL_ONE, GL_ONE, GL_ZERO, GL_ONE); break;
-    case RKN_RENDER_MULTIPLY: glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE); break;
+    case RKN_RENDER_MULTIPLY:
+        glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+        break;
     default: glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     }
 }
@@ -55,7 +58,8 @@ void pass_draw(const rkn_render_pass *pass, size_t size) {
     if (pass->quad_count == 0) return;
 
     // A fresh store each time, so that the upload never waits for the last pass to be drawn.
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->quad_count * sizeof *pass->quads), pass->quads, GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->quad_count * sizeof *pass->quads), pass->quads,
+                 GL_STREAM_DRAW);
     glEnable(GL_SCISSOR_TEST);
     for (size_t i = 0; i < pass->batch_count; i++) {
         const rkn_render_batch *batch = rkn_render_batch_at(pass, i);

@@ -17,7 +17,8 @@ static const char preamble[] = "#version 330 core\n"
                                "#define BIAS (1.0 / 128.0)\n"
                                "#define PAGE_STEP " RKN_TEXT(PAGE_STEP) ".0\n";
 
-// Drivers write "0:12(5): error", "0(12) : error" or "ERROR: 0:12: ". Returns what follows, and sets the line.
+// Drivers write "0:12(5): error", "0(12) : error" or "ERROR: 0:12: ". Returns what follows, and sets the
+// line.
 static const char *skip_place(const char *message, long *line) {
     const char *at = message + strspn(message, "ERROWANIG: ");
     if (!isdigit((unsigned char)at[0]) || (at[1] != ':' && at[1] != '(')) return message;

@@ -26,7 +26,7 @@ typedef struct {
 typedef struct {
     rkn_array(image) images;
     rkn_array(program) programs;
-    uint32_t screen;                    // An image.
+    uint32_t screen;                   // An image.
     uint32_t nearest_only, any_filter; // Programs.
     GLuint vertex_array, quad_buffer;
     const char *device;

@@ -37,13 +37,15 @@ static uint32_t image_create(const rkn_render_image_desc *desc, size_t size) {
     return id;
 }
 
-static void image_write(uint32_t id, int32_t page, rkn_render_area area, const uint32_t *pixels, size_t stride) {
+static void image_write(uint32_t id, int32_t page, rkn_render_area area, const uint32_t *pixels,
+                        size_t stride) {
     (void)id, (void)page, (void)area, (void)pixels, (void)stride;
 }
 
 static bool image_read(uint32_t id, rkn_render_area area, uint32_t *pixels, size_t stride) {
     const image *from = image_at(id);
-    if (!rkn_render_area_inside(area, from->width, from->height)) return rkn_fail("cannot read outside an image");
+    if (!rkn_render_area_inside(area, from->width, from->height))
+        return rkn_fail("cannot read outside an image");
     for (int32_t y = 0; y < area.height; y++, pixels += stride)
         for (int32_t x = 0; x < area.width; x++) pixels[x] = from->cleared_to;
     return true;
@@ -82,4 +84,5 @@ static const rkn_render_api table = {
     .present = present,
 };
 
-RKN_MODULE("null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)), .release = release);
+RKN_MODULE("null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_RENDER_INTERFACE, table)),
+           .release = release);

@@ -4,7 +4,8 @@
 static rkn_texture texture_of(const view_subject *subject) { return (rkn_texture){subject->asset.id}; }
 
 static rkn_asset open_image(const char *path) {
-    return has_extension(path, "png, jpg, jpeg, tga, bmp") ? RKN_ASSET(rkn_texture_load(path)) : (rkn_asset){0};
+    return has_extension(path, "png, jpg, jpeg, tga, bmp") ? RKN_ASSET(rkn_texture_load(path))
+                                                           : (rkn_asset){0};
 }
 
 static rkn_rect image_bounds(const view_subject *subject) {
@@ -14,7 +15,8 @@ static rkn_rect image_bounds(const view_subject *subject) {
 
 static void draw_image(const view_subject *subject) {
     bool shrunk = rkn_draw_current_view().scale < 1;
-    rkn_draw_sprite(.texture = texture_of(subject), .filter = shrunk ? RKN_FILTER_LINEAR : RKN_FILTER_NEAREST);
+    rkn_draw_sprite(.texture = texture_of(subject),
+                    .filter = shrunk ? RKN_FILTER_LINEAR : RKN_FILTER_NEAREST);
 }
 
 static bool read_image(const view_subject *subject, rkn_image *picture) {

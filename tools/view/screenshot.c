@@ -1,5 +1,5 @@
-// Writes what is viewed at its own size. A picture may be larger than any canvas, so it is drawn in pieces, one
-// a frame, and each is read back in the frame after.
+// Writes what is viewed at its own size. A picture may be larger than any canvas, so it is drawn in pieces,
+// one a frame, and each is read back in the frame after.
 #include "viewer.h"
 
 #include <math.h>
@@ -33,14 +33,16 @@ static bool begin(rkn_rect bounds) {
         return rkn_fail("it would be %.0fx%.0f; the limit is %d pixels a side and %d in all", (double)width,
                         (double)height, MAX_SIDE, MAX_PIXELS);
     shot.corner = rkn_vec2(bounds.x, bounds.y);
-    shot.picture = (rkn_image){rkn_alloc((size_t)width * (size_t)height * 4), (int32_t)width, (int32_t)height};
+    shot.picture =
+        (rkn_image){rkn_alloc((size_t)width * (size_t)height * 4), (int32_t)width, (int32_t)height};
     return shot.picture.pixels != NULL;
 }
 
 static void draw_piece(const viewer *shown_by, const view_subject *subject, int32_t piece) {
     rkn_draw_push_canvas(piece_canvas());
     rkn_draw_clear(RKN_CLEAR);
-    rkn_draw_push_transform(.pos = rkn_vec2(-shot.corner.x - (float)piece_x(piece), -shot.corner.y - (float)piece_y(piece)));
+    rkn_draw_push_transform(.pos = rkn_vec2(-shot.corner.x - (float)piece_x(piece),
+                                            -shot.corner.y - (float)piece_y(piece)));
     shown_by->draw(subject);
     rkn_draw_pop();
     rkn_draw_pop();
@@ -86,7 +88,8 @@ void screenshot_advance(const viewer *shown_by, const view_subject *subject, con
         shot.pieces_drawn--;
     } else if (shot.pieces_drawn > 0) {
         bool collected = collect_piece(shot.pieces_drawn - 1);
-        if (!collected || shot.pieces_drawn == pieces_along(shot.picture.width) * pieces_along(shot.picture.height)) {
+        if (!collected ||
+            shot.pieces_drawn == pieces_along(shot.picture.width) * pieces_along(shot.picture.height)) {
             finish(collected, native_path);
             return;
         }

@@ -56,7 +56,8 @@ static void init(view *v) {
 static void fit(rkn_camera *camera, rkn_rect bounds) {
     enum { MARGIN = 48 };
     vec2s screen = rkn_screen_size();
-    float zoom = fminf(fmaxf(screen.x - 2 * MARGIN, 1) / fmaxf(bounds.w, 1), fmaxf(screen.y - 2 * MARGIN, 1) / fmaxf(bounds.h, 1));
+    float zoom = fminf(fmaxf(screen.x - 2 * MARGIN, 1) / fmaxf(bounds.w, 1),
+                       fmaxf(screen.y - 2 * MARGIN, 1) / fmaxf(bounds.h, 1));
     camera->zoom = zoom > 1 ? floorf(zoom) : zoom;
     rkn_camera_jump(camera, rkn_vec2(bounds.x + bounds.w / 2, bounds.y + bounds.h / 2));
 }
@@ -64,10 +65,12 @@ static void fit(rkn_camera *camera, rkn_rect bounds) {
 static void steer(view *v, rkn_camera *camera) {
     float wheel = rkn_mouse_wheel().y;
     if (wheel == 0 && !rkn_control_held(RKN_MOUSE_LEFT)) return;
-    if (wheel != 0 || rkn_control_pressed(RKN_MOUSE_LEFT)) v->grabbed = rkn_camera_to_world(camera, rkn_mouse_pos());
+    if (wheel != 0 || rkn_control_pressed(RKN_MOUSE_LEFT))
+        v->grabbed = rkn_camera_to_world(camera, rkn_mouse_pos());
     camera->zoom = fminf(fmaxf(camera->zoom * powf(1.25F, wheel), 1.0F / 64), 256);
     vec2s under = rkn_camera_to_world(camera, rkn_mouse_pos());
-    rkn_camera_jump(camera, rkn_vec2(camera->pos.x + v->grabbed.x - under.x, camera->pos.y + v->grabbed.y - under.y));
+    rkn_camera_jump(camera,
+                    rkn_vec2(camera->pos.x + v->grabbed.x - under.x, camera->pos.y + v->grabbed.y - under.y));
     v->moved = true;
 }
 
@@ -88,7 +91,8 @@ static void draw_ground(rkn_rect bounds) {
     vec2s from = rkn_camera_to_screen(NULL, rkn_vec2(bounds.x, bounds.y));
     vec2s to = rkn_camera_to_screen(NULL, rkn_vec2(bounds.x + bounds.w, bounds.y + bounds.h));
     rkn_draw_push_backdrop();
-    rkn_draw_tiled(.texture = rkn_texture_create(.name = "view chequer", .pixels = greys, .width = 2, .height = 2),
+    rkn_draw_tiled(.texture =
+                       rkn_texture_create(.name = "view chequer", .pixels = greys, .width = 2, .height = 2),
                    .rect = {from.x, from.y, to.x - from.x, to.y - from.y}, .scale_x = 12, .scale_y = 12);
     rkn_draw_pop();
 }

@@ -18,12 +18,12 @@ typedef struct {
     // The part of the world that the picture covers, one unit to a pixel.
     rkn_rect (*bounds)(const view_subject *subject);
 
-    // In the world, through a camera or a transform that the viewer has set. A screenshot calls it once for each
-    // piece of a large picture.
+    // In the world, through a camera or a transform that the viewer has set. A screenshot calls it once for
+    // each piece of a large picture.
     void (*draw)(const view_subject *subject);
 
-    // Optional: the screenshot's own pixels, as rkn_texture_read() gives them. Drawing would round the colours of
-    // what is nearly transparent.
+    // Optional: the screenshot's own pixels, as rkn_texture_read() gives them. Drawing would round the
+    // colours of what is nearly transparent.
     bool (*read)(const view_subject *subject, rkn_image *picture);
 } viewer;
 
