@@ -47,6 +47,9 @@ typedef struct {
     void (*release)(void); // Free its own memory. Only the host's tables still answer.
     void (*provider_replaced)(
         const char *module); // Such as "render": what it held there is gone. Before `resume`.
+
+    uint32_t cannot_restart; // The world holds handles into its private state, so it can only be reloaded as it lies.
+    uint32_t reserved;
 } rkn_module;
 
 #define RKN_TABLE(interface, table) \

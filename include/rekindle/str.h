@@ -34,6 +34,7 @@ typedef struct {
     bool (*equal_nocase)(const char *a, const char *b);
     bool (*next_item)(const char **list, rkn_bytes *item);
     void (*consider)(rkn_nearest *nearest, const char *candidate);
+    bool (*is_interned)(const void *address);
 } rkn_str_api;
 
 #define RKN_STR_INTERFACE "rkn.str/1", "host", 0, RKN_REQUIRED
@@ -73,6 +74,9 @@ RKN_INLINE const char *rkn_intern_bytes(const char *text, size_t size) {
     return rkn_str_table()->intern(text, size);
 }
 #define rkn_intern_printf(...) rkn_str_table()->intern_format(__VA_ARGS__)
+
+// Whether `address` lies among the interned texts. It is not read.
+RKN_INLINE bool rkn_is_interned(const void *address) { return rkn_str_table()->is_interned(address); }
 
 // strtod() with a decimal point, whatever the locale. `end` may be NULL.
 RKN_INLINE double rkn_parse_number(const char *text, const char **end) {

@@ -20,6 +20,7 @@ typedef struct {
     float (*fraction)(void);
     float (*fps)(void);
     void (*quit)(void);
+    uint64_t (*seed)(void);
 } rkn_time_api;
 
 #define RKN_TIME_INTERFACE "rkn.time/1", "host", 0, RKN_REQUIRED
@@ -44,6 +45,9 @@ RKN_INLINE float rkn_time_fraction(void) { return rkn_time_table()->fraction(); 
 
 // For `draw`: frames a second, smoothed. In a step it is always 60.
 RKN_INLINE float rkn_time_fps(void) { return rkn_time_table()->fps(); }
+
+// The number that this world's randomness grows from: game.seed, or a fixed one under --ticks, or a new one.
+RKN_INLINE uint64_t rkn_time_seed(void) { return rkn_time_table()->seed(); }
 
 // Ends the game after this frame.
 RKN_INLINE void rkn_quit(void) { rkn_time_table()->quit(); }
