@@ -23,11 +23,16 @@ static const rkn_type u64 = {.name = "uint64_t", .kind = RKN_KIND_UNSIGNED, .siz
 static const rkn_type u32 = {.name = "uint32_t", .kind = RKN_KIND_UNSIGNED, .size = 4};
 static const rkn_type f32 = {.name = "float", .kind = RKN_KIND_FLOAT, .size = 4};
 
-#define FIELD(field, described) {.name = #field, .type = &(described), .offset = offsetof(world_clock, field)}
-static const rkn_field fields[] = {FIELD(seed, u64),   FIELD(steps, u64),  FIELD(ticks, u64), FIELD(scale, f32),
-                                   FIELD(earned, f32), FIELD(paused, u32), FIELD(begun, u32)};
-static const rkn_type clock_type = {.name = "world_clock", .kind = RKN_KIND_STRUCT, .size = sizeof(world_clock),
-                                    .count = RKN_COUNT(fields), .fields = fields};
+#define FIELD(field, described) \
+    { .name = #field, .type = &(described), .offset = offsetof(world_clock, field) }
+static const rkn_field fields[] = {FIELD(seed, u64),  FIELD(steps, u64),  FIELD(ticks, u64),
+                                   FIELD(scale, f32), FIELD(earned, f32), FIELD(paused, u32),
+                                   FIELD(begun, u32)};
+static const rkn_type clock_type = {.name = "world_clock",
+                                    .kind = RKN_KIND_STRUCT,
+                                    .size = sizeof(world_clock),
+                                    .count = RKN_COUNT(fields),
+                                    .fields = fields};
 static rkn_type_ref clock_ref = {"world_clock", sizeof(world_clock), _Alignof(world_clock), &clock_type};
 
 static world_clock *now;
@@ -70,7 +75,9 @@ uint32_t clock_earn_ticks(void) {
 void clock_set_frame(float step_fraction, float frames_per_second) {
     // In slow motion one tick spans several steps, and the picture must cross it evenly.
     bool moving = step_fraction < 1 && !now->paused && now->scale > 0;
-    frame_fraction = !moving ? 1 : now->scale >= 1 ? step_fraction : within(now->earned + step_fraction * now->scale, 1);
+    frame_fraction = !moving           ? 1
+                     : now->scale >= 1 ? step_fraction
+                                       : within(now->earned + step_fraction * now->scale, 1);
     frame_rate = frames_per_second;
 }
 

@@ -51,7 +51,8 @@ static bool start_game(const rkn_module *linked_game) {
                   : is_source ? NULL
                               : build_open(is_command("view") ? engine_module("view") : launch.target);
     if (!game && !is_source) return false;
-    if (!journal_start() || !clock_start() || !loader_start_listed(loader_early_modules(launch.packed))) return false;
+    if (!journal_start() || !clock_start() || !loader_start_listed(loader_early_modules(launch.packed)))
+        return false;
     if (is_source && !loader_require("live")) return false;
     return loader_start_built_in(&window_module) && loader_start_listed(loader_late_modules(launch.packed)) &&
            start_extra_modules() && (is_source || loader_start_game(game)) && loop_gather_hooks();
@@ -68,7 +69,8 @@ int host_start(int argc, const char *const *argv, const host_embedding *embeddin
     rkn_self = (rkn_identity){.name = "host", .tag = rkn_memory_tag("host").index};
     int status = launch_parse(argc, argv, embedding ? embedding->home : NULL);
     if (status != STATUS_RUNNING) return status;
-    if (!named_files_exist() || !loop_start() || !loader_start_built_in(&host_module)) return report_failure();
+    if (!named_files_exist() || !loop_start() || !loader_start_built_in(&host_module))
+        return report_failure();
     if (!config_load()) {
         config_take_blame();
         return report_failure();

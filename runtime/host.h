@@ -66,6 +66,7 @@ extern const rkn_log_api log_table;
 void log_configure(void);
 void log_unfolded(rkn_log_level level, const char *text);
 void log_end_frame(void);
+void log_flush_repeats(void);
 void log_close(void);
 
 // str.c

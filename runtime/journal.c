@@ -61,7 +61,8 @@ static size_t write_head(uint8_t head[MAX_HEAD_BYTES], const record *written) {
 }
 
 static bool fits(size_t size) {
-    return size < MAX_JOURNAL_BYTES || rkn_fail("a record of %zu bytes is too large for a step's journal", size);
+    return size < MAX_JOURNAL_BYTES ||
+           rkn_fail("a record of %zu bytes is too large for a step's journal", size);
 }
 
 static bool post(uint32_t kind, const void *data, size_t size) {
@@ -90,7 +91,8 @@ static bool recall(uint32_t kind, uint64_t question, rkn_bytes *answer) {
     uint64_t key = rkn_hash((uint64_t[]){kind, question}, 2 * sizeof(uint64_t)) | 1;
     const uint64_t *resume_at = rkn_map_find(&journal.resume_at, key);
     size_t cursor = resume_at ? *resume_at : 0;
-    for (record found; read_record((rkn_bytes){journal.current.base, journal.recorded_size}, &cursor, &found);) {
+    for (record found;
+         read_record((rkn_bytes){journal.current.base, journal.recorded_size}, &cursor, &found);) {
         if (!found.is_answer || found.kind != kind || found.question != question) continue;
         *answer = found.payload;
         return rkn_map_put(&journal.resume_at, key, cursor);

@@ -33,7 +33,8 @@ static void locate_engine(const char *home) {
 }
 
 bool launch_runs_a_game(void) {
-    return strcmp(launch.command, "run") == 0 || strcmp(launch.command, "dev") == 0 || strcmp(launch.command, "view") == 0;
+    return strcmp(launch.command, "run") == 0 || strcmp(launch.command, "dev") == 0 ||
+           strcmp(launch.command, "view") == 0;
 }
 
 const char *launch_default_name(void) {
@@ -48,7 +49,8 @@ void launch_name_user_folders(const char *game_name) {
     size_t size = 0;
     for (const char *at = game_name; *at && size + 1 < sizeof id; at++) {
         char letter = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || (unsigned char)letter >= 0x80)
+        if ((letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
+            (unsigned char)letter >= 0x80)
             id[size++] = letter;
         else if (letter != '\'' && size > 0 && id[size - 1] != '-')
             id[size++] = '-';
@@ -70,15 +72,20 @@ static bool take_ticks(const char *value) {
 
 static bool take_setting(const char *value) {
     const char *dot = strchr(value, '.'), *equals = strchr(value, '=');
-    if (dot && equals && dot > value && dot + 1 < equals) return rkn_array_push(&launch_options.settings, rkn_intern(value));
+    if (dot && equals && dot > value && dot + 1 < equals)
+        return rkn_array_push(&launch_options.settings, rkn_intern(value));
     return rkn_fail("--set takes section.key=value, not \"%s\"", value);
 }
 
 static bool take_value(const char *name, const char *value) {
     const struct {
         const char *name, **path;
-    } paths[] = {{"--config", &launch_options.config}, {"--screenshot", &launch.screenshot}, {"--load", &launch.load},
-                 {"--save", &launch.save}, {"--record", &launch.record}, {"--replay", &launch.replay},
+    } paths[] = {{"--config", &launch_options.config},
+                 {"--screenshot", &launch.screenshot},
+                 {"--load", &launch.load},
+                 {"--save", &launch.save},
+                 {"--record", &launch.record},
+                 {"--replay", &launch.replay},
                  {"-o", &launch.output}};
     for (size_t i = 0; i < RKN_COUNT(paths); i++)
         if (strcmp(name, paths[i].name) == 0) *paths[i].path = platform_absolute(NULL, value);
@@ -126,7 +133,8 @@ static bool take_words(const command_info *command, int count, const char *const
     bool lacks_target = !launch.target && *command->arguments && *command->arguments != '[';
     if (lacks_target || (!launch.output && command_takes(command, "-o")))
         return rkn_fail("an argument is missing: rekindle %s %s", command->name, command->arguments);
-    if (launch.load && launch.replay) return rkn_fail("--load cannot go with --replay, which has its own start");
+    if (launch.load && launch.replay)
+        return rkn_fail("--load cannot go with --replay, which has its own start");
     return rkn_array_push(&launch_options.flags, NULL);
 }
 
@@ -140,7 +148,8 @@ static const command_info *find_command(const char *word) {
 static bool may_be_a_game(const char *word) {
     if (word[0] == '-' || strpbrk(word, "./") || exists(word)) return true;
     rkn_nearest nearest = {.word = word};
-    for (const command_info *command = commands; command->name; command++) rkn_nearest_consider(&nearest, command->name);
+    for (const command_info *command = commands; command->name; command++)
+        rkn_nearest_consider(&nearest, command->name);
     return nearest.best ? rkn_fail("no command or file is named \"%s\"; did you mean %s?", word, nearest.best)
                         : rkn_fail("no command or file is named \"%s\"", word);
 }
@@ -168,13 +177,16 @@ int launch_parse(int argc, const char *const *argv, const char *home) {
         return STATUS_USAGE;
     }
     int first = named ? 2 : 1;
-    if (!(named || launch.packed || may_be_a_game(argv[1])) || !take_words(command, argc - first, argv + first)) {
+    if (!(named || launch.packed || may_be_a_game(argv[1])) ||
+        !take_words(command, argc - first, argv + first)) {
         rkn_log_error("%s (see --help)", rkn_error());
         return STATUS_USAGE;
     }
     launch.flags = launch_options.flags.items;
     launch.headless |= strcmp(launch.command, "view") == 0 && launch.screenshot;
     bool is_file = launch.target && rkn_os_stat(launch.target, NULL) != RKN_OS_FOLDER;
-    launch.project = is_file ? platform_parent(launch.target) : launch.target ? launch.target : platform_absolute(NULL, ".");
+    launch.project = is_file         ? platform_parent(launch.target)
+                     : launch.target ? launch.target
+                                     : platform_absolute(NULL, ".");
     return STATUS_RUNNING;
 }

@@ -7,9 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_MESSAGE = 8192, MAX_ERROR = 2048, MAX_NAME = 32, MAX_FILTERS = 64, MAX_LISTENERS = 8, MAX_RECENT = 16 };
+enum {
+    MAX_MESSAGE = 8192,
+    MAX_ERROR = 2048,
+    MAX_NAME = 32,
+    MAX_FILTERS = 64,
+    MAX_LISTENERS = 8,
+    MAX_RECENT = 16
+};
 
-// A message that comes again this soon is counted, not printed; the count appears when it ends, or now and then.
+// A message that comes again this soon is counted, not printed; the count appears when it ends, or now and
+// then.
 #define FOLD_WINDOW_NS 250000000U
 #define FOLD_REPORT_NS UINT64_C(10000000000)
 
@@ -64,7 +72,8 @@ static void write_to_file(const char *text, size_t size) {
 
 static void emit(rkn_log_entry entry) {
     char suffix[48] = "";
-    if (entry.repeats) snprintf(suffix, sizeof suffix, " (%u more time%s)", entry.repeats, entry.repeats > 1 ? "s" : "");
+    if (entry.repeats)
+        snprintf(suffix, sizeof suffix, " (%u more time%s)", entry.repeats, entry.repeats > 1 ? "s" : "");
     entry.frame = rkn_loop_frame();
     print_to_terminal(&entry, suffix);
     if (log_state.file) {
@@ -111,13 +120,15 @@ static rkn_log_level level_for(const char *subsystem) {
 static void log_message(rkn_log_level level, const char *subsystem, const char *text, bool may_fold) {
     rkn_log_entry entry = {.subsystem = subsystem ? subsystem : "game", .text = text, .level = level};
     platform_lock(HOST_LOCK_LOG);
-    if (level < RKN_LOG_OFF && level >= level_for(entry.subsystem) && !(may_fold && fold(&entry))) emit(entry);
+    if (level < RKN_LOG_OFF && level >= level_for(entry.subsystem) && !(may_fold && fold(&entry)))
+        emit(entry);
     platform_unlock(HOST_LOCK_LOG);
 }
 
 void log_unfolded(rkn_log_level level, const char *text) { log_message(level, rkn_self.name, text, false); }
 
-RKN_PRINTF(3, 4) static void write_message(rkn_log_level level, const char *subsystem, const char *format, ...) {
+RKN_PRINTF(3, 4)
+static void write_message(rkn_log_level level, const char *subsystem, const char *format, ...) {
     char text[MAX_MESSAGE];
     va_list arguments;
     va_start(arguments, format);
@@ -171,7 +182,8 @@ static void listen(const char *name, rkn_log_listener *listener) {
         log_state.listeners[slot].call = listener;
     }
     platform_unlock(HOST_LOCK_LOG);
-    if (slot == MAX_LISTENERS) rkn_log_warn("the log has %d listeners, and no room for %s", MAX_LISTENERS, name);
+    if (slot == MAX_LISTENERS)
+        rkn_log_warn("the log has %d listeners, and no room for %s", MAX_LISTENERS, name);
 }
 
 static void switch_file(const char *path) {
@@ -217,9 +229,10 @@ static void report_folded(bool all) {
 }
 
 void log_end_frame(void) { report_folded(false); }
+void log_flush_repeats(void) { report_folded(true); }
 
 void log_close(void) {
-    report_folded(true);
+    log_flush_repeats();
     switch_file(NULL);
 }
 

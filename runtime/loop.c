@@ -54,14 +54,18 @@ static int by_running_order(const void *a, const void *b) {
 }
 
 bool loop_gather_hooks(void) {
-    static const rkn_hook game_hooks[] = {{RKN_PHASE_INIT, 0, call_game}, {RKN_PHASE_UI, 0, call_game},
-                                          {RKN_PHASE_TICK, 0, call_game}, {RKN_PHASE_DRAW, 0, call_game}, {0}};
+    static const rkn_hook game_hooks[] = {{RKN_PHASE_INIT, 0, call_game},
+                                          {RKN_PHASE_UI, 0, call_game},
+                                          {RKN_PHASE_TICK, 0, call_game},
+                                          {RKN_PHASE_DRAW, 0, call_game},
+                                          {0}};
     loop.hooks.count = 0;
     const rkn_loaded *code;
     for (size_t i = 0; (code = rkn_loader_running_at(i)); i++)
         for (const rkn_hook *hook = code->game ? game_hooks : code->module->hooks; hook && hook->run; hook++)
             if (!rkn_array_push(&loop.hooks, (named_hook){*hook, code->module->name})) return false;
-    if (loop.hooks.count) qsort(loop.hooks.items, loop.hooks.count, sizeof *loop.hooks.items, by_running_order);
+    if (loop.hooks.count)
+        qsort(loop.hooks.items, loop.hooks.count, sizeof *loop.hooks.items, by_running_order);
     return true;
 }
 
@@ -69,7 +73,8 @@ static void run_hook(void *user) {
     const named_hook *entry = user;
     uint64_t began = loop.observer ? rkn_os_now_ns() : 0;
     entry->hook.run();
-    if (loop.observer && began) loop.observer(entry->module, (rkn_phase)entry->hook.phase, began, rkn_os_now_ns());
+    if (loop.observer && began)
+        loop.observer(entry->module, (rkn_phase)entry->hook.phase, began, rkn_os_now_ns());
 }
 
 void loop_run_phase(rkn_phase phase) {
@@ -140,7 +145,8 @@ static bool run_live_step(void) {
 }
 
 static bool rerun_step(rkn_bytes journal) {
-    if (loop.in_step || !rkn_loader_game()) return rkn_fail("a step can be re-run only between steps of a game");
+    if (loop.in_step || !rkn_loader_game())
+        return rkn_fail("a step can be re-run only between steps of a game");
     if (!rkn_journal_replace(journal)) return false;
     loop.rerunning = true;
     bool finished = run_journaled_step();
@@ -170,7 +176,8 @@ static void apply_requests(void) {
 
 static uint32_t steps_due(void) {
     uint64_t now = rkn_os_now_ns();
-    uint32_t steps = pacer_advance(&loop.pacer, loop.frame_began_ns ? (double)(now - loop.frame_began_ns) * 1e-9 : 0);
+    uint32_t steps =
+        pacer_advance(&loop.pacer, loop.frame_began_ns ? (double)(now - loop.frame_began_ns) * 1e-9 : 0);
     loop.frame_began_ns = now;
     return loop.flat_out || loop.step_requested || !clock_has_begun() ? 1 : steps;
 }
@@ -208,7 +215,8 @@ bool loop_frame(void) {
         bool still = loop.flat_out || loop.holds.count > 0;
         clock_set_frame(still ? 1 : (float)loop.pacer.pending, (float)(1 / loop.pacer.period));
         loop_run_phase(RKN_PHASE_DRAW);
-        if (launch.has_ticks && loop.ready && !was_blank && loop.counted_steps >= launch.ticks) loop.exiting = true;
+        if (launch.has_ticks && loop.ready && !was_blank && loop.counted_steps >= launch.ticks)
+            loop.exiting = true;
     }
     loop_run_phase(RKN_PHASE_FRAME_END);
     memory_end_frame();

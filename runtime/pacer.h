@@ -10,7 +10,8 @@ typedef struct {
 } pacer;
 
 // Half a step in, so that at 60 Hz no jitter can tip a frame into zero or two steps.
-#define PACER_START {.period = 1.0 / 60, .pending = 0.5}
+#define PACER_START \
+    { .period = 1.0 / 60, .pending = 0.5 }
 
 // How many steps to run in a frame that came `seconds` after the last.
 uint32_t pacer_advance(pacer *self, double seconds);

@@ -41,7 +41,8 @@ static char *extend(rkn_tag tag, rkn_buffer *buffer, size_t size, const char *pl
 }
 
 RKN_PRINTF(4, 0)
-static bool print_list(rkn_tag tag, rkn_buffer *buffer, const char *place, const char *format, va_list arguments) {
+static bool print_list(rkn_tag tag, rkn_buffer *buffer, const char *place, const char *format,
+                       va_list arguments) {
     va_list again;
     va_copy(again, arguments);
     char small[256];
@@ -53,7 +54,8 @@ static bool print_list(rkn_tag tag, rkn_buffer *buffer, const char *place, const
     return room != NULL;
 }
 
-RKN_PRINTF(4, 5) static bool print(rkn_tag tag, rkn_buffer *buffer, const char *place, const char *format, ...) {
+RKN_PRINTF(4, 5)
+static bool print(rkn_tag tag, rkn_buffer *buffer, const char *place, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     bool printed = print_list(tag, buffer, place, format, arguments);
@@ -61,19 +63,19 @@ RKN_PRINTF(4, 5) static bool print(rkn_tag tag, rkn_buffer *buffer, const char *
     return printed;
 }
 
-static interned *chain_at(uint64_t value) {
-    return (interned *)(uintptr_t)value; // NOLINT(performance-no-int-to-ptr)
-}
+static interned *chain_at(uint64_t value) { return (interned *)(uintptr_t)value; }
 
 static const char *find_or_add(const char *text, size_t size, uint64_t hash) {
     const uint64_t *found = rkn_map_find(&interned_by_hash, hash);
     interned *first = found ? chain_at(*found) : NULL;
     for (interned *each = first; each; each = each->next)
         if (each->size == size && memcmp(each->text, text, size) == 0) return each->text;
-    if (!interned_space.base && !region_reserve(&interned_space, rkn_own_tag(), MAX_INTERNED_BYTES)) return NULL;
+    if (!interned_space.base && !region_reserve(&interned_space, rkn_own_tag(), MAX_INTERNED_BYTES))
+        return NULL;
     interned *added = (interned *)(void *)(interned_space.base + interned_bytes);
     size_t end = interned_bytes + sizeof *added + (size / sizeof(size_t) + 1) * sizeof(size_t);
-    if (!region_commit(&interned_space, end) || !rkn_map_put(&interned_by_hash, hash, (uintptr_t)added)) return NULL;
+    if (!region_commit(&interned_space, end) || !rkn_map_put(&interned_by_hash, hash, (uintptr_t)added))
+        return NULL;
     interned_bytes = end;
     added->next = first;
     added->size = size;
@@ -154,7 +156,8 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
         size_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            row[j] = smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
+            row[j] =
+                smaller(smaller(above[j], row[j - 1]) + 1, above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
             if (i > 1 && j > 1 && fold(a[i - 1]) == fold(b[j - 2]) && fold(a[i - 2]) == fold(b[j - 1]))
                 row[j] = smaller(row[j], two_above[j - 2] + 1);
         }

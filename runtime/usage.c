@@ -5,13 +5,14 @@
 #include <string.h>
 
 #define CONFIG_OPTIONS "--config, --set"
-#define GAME_OPTIONS CONFIG_OPTIONS ", --headless, --ticks, --screenshot, --load, --save, --record, --replay, --hash"
+#define GAME_OPTIONS \
+    CONFIG_OPTIONS ", --headless, --ticks, --screenshot, --load, --save, --record, --replay, --hash"
 
 const command_info commands[] = {
     {"run", "GAME", "Run a module file or a project folder; reload when it is replaced", GAME_OPTIONS},
     {"dev", "PATH", "Build and run a project folder or a .c file; reload on each save", GAME_OPTIONS},
     {"new", "DIR", "Write a small playable project", "--module"},
-    {"build", "PATH -o FILE", "Build the game module", CONFIG_OPTIONS ", -o"},
+    {"build", "PATH -o FILE", "Build the game module", CONFIG_OPTIONS ", -o, --release"},
     {"pack", "PATH -o DIR", "Make the folder that players get", CONFIG_OPTIONS ", -o, --archive"},
     {"view", "FILE", "Show an image, animation, map or font", GAME_OPTIONS},
     {"dump", "FILE", "Print a save as JSON", ""},
@@ -34,6 +35,7 @@ const option_info options[] = {
     {"--hash", NULL, "Print the world's hash at exit"},
     {"-o", "PATH", "Where the result goes"},
     {"--module", NULL, "Start an engine module instead of a game"},
+    {"--release", NULL, "Optimise, as for a packed game"},
     {"--archive", NULL, "Also make an archive of the folder"},
     {0},
 };
@@ -65,14 +67,16 @@ void usage_print(const command_info *command) {
         print_options(command);
     } else {
         printf("Rekindle " RKN_VERSION ": edit plain C while the game runs.\n\n"
-               "Usage: rekindle COMMAND [OPTION]...\n       rekindle GAME [OPTION]...    the same as `run`\n\nCommands:\n");
+               "Usage: rekindle COMMAND [OPTION]...\n       rekindle GAME [OPTION]...    the same as "
+               "`run`\n\nCommands:\n");
         for (const command_info *each = commands; each->name; each++)
             print_row(each->name, each->arguments, each->summary);
         printf("\nOptions of run, dev, view and a packed game:\n");
         print_options(&commands[0]);
         print_row("--version", NULL, "Print the version");
-        printf("\nKeys in development: F1 overlay, F5 restart, F6 pause, F7 and F8 one step back and forward.\n"
-               "Exit status: 0 success, 1 the game, a module or a file failed, 2 wrong usage or config.\n"
-               "To begin: rekindle new hello && rekindle dev hello\n");
+        printf(
+            "\nKeys in development: F1 overlay, F5 restart, F6 pause, F7 and F8 one step back and forward.\n"
+            "Exit status: 0 success, 1 the game, a module or a file failed, 2 wrong usage or config.\n"
+            "To begin: rekindle new hello && rekindle dev hello\n");
     }
 }

@@ -36,7 +36,8 @@ static bool make_room(world_block *self, size_t count, size_t stride) {
     size_t bytes;
     if (__builtin_mul_overflow(count, stride, &bytes)) bytes = SIZE_MAX;
     if (region_commit(&self->space, bytes)) return true;
-    return rkn_fail("the world's block \"%s\" cannot hold %zu items: %s", self->block.name, count, rkn_error());
+    return rkn_fail("the world's block \"%s\" cannot hold %zu items: %s", self->block.name, count,
+                    rkn_error());
 }
 
 static void set_count(world_block *self, size_t count, bool zero_new_items) {
@@ -49,7 +50,8 @@ static void set_count(world_block *self, size_t count, bool zero_new_items) {
 
 static bool change_count(rkn_block *block, size_t count, bool zero_new_items) {
     if (count == block->count) return true;
-    if (block->flags & RKN_BLOCK_SINGLE) return rkn_fail("the world's block \"%s\" always has one item", block->name);
+    if (block->flags & RKN_BLOCK_SINGLE)
+        return rkn_fail("the world's block \"%s\" always has one item", block->name);
     if (!make_room((world_block *)block, count, block->stride)) return false;
     set_count((world_block *)block, count, zero_new_items);
     return true;
@@ -81,9 +83,11 @@ static rkn_block *make_block(const rkn_block_desc *desc) {
     world_block *self = rkn_alloc(sizeof *self);
     if (!self) return NULL;
     rkn_block *block = &self->block;
-    *block = (rkn_block){.name = rkn_intern(desc->name), .flags = desc->flags, .index = (uint32_t)blocks.count};
-    if (region_reserve(&self->space, rkn_memory_tag("world"), desc->max_bytes) && retype(block, desc->type, 0) &&
-        rkn_array_reserve(&blocks, blocks.count + 1) && rkn_map_put(&index_by_name, (uintptr_t)block->name, block->index)) {
+    *block =
+        (rkn_block){.name = rkn_intern(desc->name), .flags = desc->flags, .index = (uint32_t)blocks.count};
+    if (region_reserve(&self->space, rkn_memory_tag("world"), desc->max_bytes) &&
+        retype(block, desc->type, 0) && rkn_array_reserve(&blocks, blocks.count + 1) &&
+        rkn_map_put(&index_by_name, (uintptr_t)block->name, block->index)) {
         block->items = self->space.base;
         blocks.items[blocks.count++] = self;
         return block;
@@ -104,8 +108,8 @@ static rkn_block *find_or_make(const rkn_block_desc *desc, size_t size) {
     if (block && block->type != desc->type) rkn_keeper_table()->adopt(block, desc->type);
     if (block && block->stride == desc->type->size) return block;
     if (block)
-        rkn_fail("the world's block \"%s\" holds %s of %zu bytes, not %s of %u", block->name, block->type->name,
-                 block->stride, desc->type->name, desc->type->size);
+        rkn_fail("the world's block \"%s\" holds %s of %zu bytes, not %s of %u", block->name,
+                 block->type->name, block->stride, desc->type->name, desc->type->size);
     else
         rkn_fail("the world has %d blocks, and no room for \"%s\"", MAX_BLOCKS, desc->name);
     return NULL;
@@ -115,7 +119,8 @@ static rkn_block *block_at(size_t index) { return index < blocks.count ? &blocks
 
 static rkn_block *block_holding(const void *address) {
     rkn_array_each (each, &blocks)
-        if ((uintptr_t)address - (uintptr_t)(*each)->space.base <= (*each)->space.reserved) return &(*each)->block;
+        if ((uintptr_t)address - (uintptr_t)(*each)->space.base <= (*each)->space.reserved)
+            return &(*each)->block;
     return NULL;
 }
 
@@ -124,7 +129,8 @@ static const rkn_block *find_overrun(void) {
         world_block *self = *each;
         // The game's struct is checked to the end of its page; the engine's blocks near their end only.
         size_t size = canary_bytes(self);
-        if (size > CHECKED_CANARY_BYTES && self->block.items != rkn_loop_game_state()) size = CHECKED_CANARY_BYTES;
+        if (size > CHECKED_CANARY_BYTES && self->block.items != rkn_loop_game_state())
+            size = CHECKED_CANARY_BYTES;
         const uint8_t *canary = self->space.base + used_bytes(self);
         if (size == 0 || (canary[0] == CANARY && memcmp(canary, canary + 1, size - 1) == 0)) continue;
         lay_canary(self);

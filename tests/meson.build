@@ -1,2 +1,6 @@
+fs = import('fs')
+
 subdir('support')
 subdir('unit')
+subdir('bench')
+subdir('fuzz')

@@ -48,7 +48,8 @@ typedef struct {
     void (*provider_replaced)(
         const char *module); // Such as "render": what it held there is gone. Before `resume`.
 
-    uint32_t cannot_restart; // The world holds handles into its private state, so it can only be reloaded as it lies.
+    uint32_t cannot_restart; // The world holds handles into its private state, so it can only be reloaded as
+                             // it lies.
     uint32_t reserved;
 } rkn_module;
 

@@ -42,7 +42,8 @@ static const char *user_file(void) { return platform_absolute(launch.user_config
 
 static bool read_project_layer(config_entries *entries) {
     bool views = strcmp(launch.command, "view") == 0;
-    if (views && !config_set(entries, (config_entry){rkn_intern("mounts.asset"), ".", "default", launch.project}))
+    if (views &&
+        !config_set(entries, (config_entry){rkn_intern("mounts.asset"), ".", "default", launch.project}))
         return false;
     if (!launch_options.config && (views || rkn_os_stat(project_file(), NULL) == RKN_OS_MISSING)) return true;
     return ini_read(project_file(), platform_file_name(project_file()), entries);
@@ -52,7 +53,8 @@ static bool read_command_line_layer(config_entries *entries) {
     rkn_array_each (setting, &launch_options.settings) {
         size_t size = strcspn(*setting, "=");
         const char *value = *setting + size + 1;
-        config_entry entry = {config_clean_key(*setting, size), rkn_intern(value + strspn(value, " ")), "--set", NULL};
+        config_entry entry = {config_clean_key(*setting, size), rkn_intern(value + strspn(value, " ")),
+                              "--set", NULL};
         if (!config_set(entries, entry)) return false;
     }
     return true;
@@ -61,8 +63,10 @@ static bool read_command_line_layer(config_entries *entries) {
 // A player's damaged file must not keep the game from starting.
 static bool read_user_layer(config_entries *entries) {
     config_entries own = {0};
-    bool wanted = launch_runs_a_game() && !launch.has_ticks && rkn_os_stat(user_file(), NULL) != RKN_OS_MISSING;
-    if (wanted && !ini_read(user_file(), user_file(), &own)) rkn_log_warn("%s; the rest is ignored", rkn_error());
+    bool wanted =
+        launch_runs_a_game() && !launch.has_ticks && rkn_os_stat(user_file(), NULL) != RKN_OS_MISSING;
+    if (wanted && !ini_read(user_file(), user_file(), &own))
+        rkn_log_warn("%s; the rest is ignored", rkn_error());
     bool good = true;
     rkn_array_each (entry, &own) good = good && config_set(entries, *entry);
     rkn_array_each (entry, &config.unwritten) good = good && config_set(entries, *entry);
@@ -74,7 +78,8 @@ static bool read_layers(config_entries *entries) {
     if (!read_project_layer(entries) || !read_command_line_layer(entries)) return false;
     const config_entry *name = find_in(entries, "game.name");
     if (!launch.game_id) launch_name_user_folders(name ? name->value : launch_default_name());
-    if (!name && !config_set(entries, (config_entry){rkn_intern("game.name"), launch_default_name(), "default", NULL}))
+    if (!name &&
+        !config_set(entries, (config_entry){rkn_intern("game.name"), launch_default_name(), "default", NULL}))
         return false;
     return read_user_layer(entries) && read_command_line_layer(entries) && settings_check(entries);
 }
@@ -110,7 +115,8 @@ static const char *text(const char *key) {
     if (!rkn_loop_in_step()) return current_text(key);
     uint64_t question = rkn_hash(key, strlen(key));
     rkn_bytes answer;
-    if (rkn_journal_recall(CONFIG_RECORD, question, &answer)) return rkn_intern_bytes(answer.data, answer.size);
+    if (rkn_journal_recall(CONFIG_RECORD, question, &answer))
+        return rkn_intern_bytes(answer.data, answer.size);
     const char *value = current_text(key);
     rkn_journal_note(CONFIG_RECORD, question, (rkn_bytes){value, strlen(value)});
     return value;
@@ -118,7 +124,8 @@ static const char *text(const char *key) {
 
 // A key that nobody declared is read as the kind that is asked for.
 static setting_value value_of(const char *key, rkn_setting_kind asked) {
-    const rkn_setting *setting = settings_find(key), plain = {.kind = asked}, flag = {.kind = RKN_SETTING_BOOL};
+    const rkn_setting *setting = settings_find(key), plain = {.kind = asked},
+                      flag = {.kind = RKN_SETTING_BOOL};
     const char *written = text(key);
     setting_value value;
     if (!*written) return (setting_value){0};
@@ -149,7 +156,8 @@ static const char *key_at(const char *section, size_t index) {
         rkn_array_each (entry, &config.given) keep_if_next(&next, entry->key, section, key);
         const rkn_setting *setting;
         for (size_t i = 0; (setting = settings_at(i)); i++)
-            if (setting->fallback && !strchr(setting->key, '*')) keep_if_next(&next, setting->key, section, key);
+            if (setting->fallback && !strchr(setting->key, '*'))
+                keep_if_next(&next, setting->key, section, key);
         key = next;
     }
     return key ? rkn_intern(key) : NULL;

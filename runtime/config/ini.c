@@ -27,12 +27,15 @@ static bool starts_with(span text, const char *prefix) {
 }
 
 static bool ends_with(span text, const char *suffix) {
-    return span_size(text) >= strlen(suffix) && memcmp(text.end - strlen(suffix), suffix, strlen(suffix)) == 0;
+    return span_size(text) >= strlen(suffix) &&
+           memcmp(text.end - strlen(suffix), suffix, strlen(suffix)) == 0;
 }
 
 static span trim(span text) {
-    // With no-break, ideographic and zero-width spaces and a stray byte order mark, which come with pasted text.
-    static const char *const blanks[] = {" ", "\t", "\r", "\n", "\x1a", "\u00a0", "\u3000", "\u200b", "\ufeff"};
+    // With no-break, ideographic and zero-width spaces and a stray byte order mark, which come with pasted
+    // text.
+    static const char *const blanks[] = {" ",      "\t",     "\r",     "\n",    "\x1a",
+                                         "\u00a0", "\u3000", "\u200b", "\ufeff"};
     for (size_t before = SIZE_MAX; span_size(text) != before;) {
         before = span_size(text);
         for (size_t i = 0; i < RKN_COUNT(blanks); i++) {
@@ -49,7 +52,8 @@ static span without_comment(span text) {
         bool starts_word = at == text.begin || at[-1] == ' ' || at[-1] == '\t' || at[-1] == ',';
         if (quote) {
             if (*at == quote) quote = 0;
-        } else if (starts_word && (*at == '"' || *at == '\'') && memchr(at + 1, *at, (size_t)(text.end - at - 1))) {
+        } else if (starts_word && (*at == '"' || *at == '\'') &&
+                   memchr(at + 1, *at, (size_t)(text.end - at - 1))) {
             quote = *at;
         } else if (starts_word && (*at == ';' || (*at == '#' && at > text.begin))) { // #ff8800 is a value.
             return trim((span){text.begin, at});
@@ -59,10 +63,12 @@ static span without_comment(span text) {
 }
 
 static span without_quotes(span text) {
-    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
+    static const char *const pairs[][2] = {
+        {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}};
     for (size_t i = 0; i < RKN_COUNT(pairs); i++) {
         size_t width = strlen(pairs[i][0]);
-        if (span_size(text) < 2 * width || !starts_with(text, pairs[i][0]) || !ends_with(text, pairs[i][1])) continue;
+        if (span_size(text) < 2 * width || !starts_with(text, pairs[i][0]) || !ends_with(text, pairs[i][1]))
+            continue;
         span inside = {text.begin + width, text.end - width};
         bool is_list = width == 1 && memchr(inside.begin, *text.begin, span_size(inside));
         return is_list ? text : inside;
@@ -75,12 +81,14 @@ const char *config_clean_key(const char *key, size_t size) {
     char lower[2 * MAX_KEY_BYTES + 2];
     size = span_size(text) < sizeof lower ? span_size(text) : sizeof lower;
     for (size_t i = 0; i < size; i++)
-        lower[i] = (char)(text.begin[i] >= 'A' && text.begin[i] <= 'Z' ? text.begin[i] - 'A' + 'a' : text.begin[i]);
+        lower[i] =
+            (char)(text.begin[i] >= 'A' && text.begin[i] <= 'Z' ? text.begin[i] - 'A' + 'a' : text.begin[i]);
     return rkn_intern_bytes(lower, size);
 }
 
 static bool read_name(span text, const char *what, const char **name) {
-    if (span_size(text) > MAX_KEY_BYTES) return rkn_fail("the %s is longer than %d bytes", what, MAX_KEY_BYTES);
+    if (span_size(text) > MAX_KEY_BYTES)
+        return rkn_fail("the %s is longer than %d bytes", what, MAX_KEY_BYTES);
     *name = config_clean_key(text.begin, span_size(text));
     return **name || rkn_fail("the %s is empty", what);
 }
@@ -104,8 +112,10 @@ static bool read_line(ini_reader *reader) {
     reader->key = reader->value = NULL;
 
     span text = trim(reader->line);
-    if (memchr(text.begin, 0, span_size(text))) return rkn_fail("there is a zero byte; save the file as UTF-8 text");
-    if (span_size(text) == 0 || *text.begin == ';' || *text.begin == '#' || starts_with(text, "//")) return true;
+    if (memchr(text.begin, 0, span_size(text)))
+        return rkn_fail("there is a zero byte; save the file as UTF-8 text");
+    if (span_size(text) == 0 || *text.begin == ';' || *text.begin == '#' || starts_with(text, "//"))
+        return true;
     if (*text.begin == '[') return read_section(reader, text);
     const char *equals = memchr(text.begin, '=', span_size(text)), *name = "";
     if (!equals)
@@ -137,7 +147,9 @@ static bool convert_utf16(rkn_buffer *text) {
     for (size_t at = 2; at + 1 < text->size; at += 2) {
         uint32_t unit = (uint32_t)bytes[at + high] << 8 | bytes[at + 1 - high];
         if (unit >> 10 != 0x36)
-            append_utf8(&converted, lead && unit >> 10 == 0x37 ? 0x10000 + ((lead & 0x3ff) << 10) + (unit & 0x3ff) : unit);
+            append_utf8(&converted, lead && unit >> 10 == 0x37
+                                        ? 0x10000 + ((lead & 0x3ff) << 10) + (unit & 0x3ff)
+                                        : unit);
         lead = unit >> 10 == 0x36 ? unit : 0;
     }
     rkn_buffer_free(text);
@@ -157,7 +169,8 @@ bool config_set(config_entries *entries, config_entry entry) {
         *each = entry;
         return true;
     }
-    return entries->count < MAX_KEYS ? rkn_array_push(entries, entry) : rkn_fail("more than %d keys", MAX_KEYS);
+    return entries->count < MAX_KEYS ? rkn_array_push(entries, entry)
+                                     : rkn_fail("more than %d keys", MAX_KEYS);
 }
 
 bool ini_read(const char *path, const char *shown_name, config_entries *entries) {
@@ -188,7 +201,8 @@ static bool format_line(rkn_buffer *line, const char *name, const char *value) {
         rkn_buffer_truncate(line, 0);
         if (!rkn_buffer_printf(line, "%s = %s%s%s\n", name, quotes[i], value, quotes[i])) return false;
         ini_reader check = {.rest = {line->data, line->data + line->size}, .section = "any"};
-        if (read_line(&check) && check.value && strcmp(check.value, value) == 0 && !span_size(check.rest)) return true;
+        if (read_line(&check) && check.value && strcmp(check.value, value) == 0 && !span_size(check.rest))
+            return true;
     }
     return rkn_fail("%s = %s cannot be written as one line of a config", name, value);
 }

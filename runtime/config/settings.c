@@ -15,7 +15,8 @@ static rkn_map warned_of;
 
 static bool matches(const rkn_setting *setting, const char *key) {
     const char *star = strchr(setting->key, '*');
-    return star ? strncmp(setting->key, key, (size_t)(star - setting->key)) == 0 : rkn_equal_nocase(setting->key, key);
+    return star ? strncmp(setting->key, key, (size_t)(star - setting->key)) == 0
+                : rkn_equal_nocase(setting->key, key);
 }
 
 // An exact key beats a wildcard.
@@ -88,7 +89,8 @@ static bool parse_kind(const rkn_setting *setting, const char *text, setting_val
     case RKN_SETTING_SIZE: return parse_size(text, value);
     case RKN_SETTING_BYTES: return parse_bytes(text, value);
     case RKN_SETTING_CHOICE:
-        return parse_choice(setting->choices, text, &value->integer) || rkn_fail("expected one of: %s", setting->choices);
+        return parse_choice(setting->choices, text, &value->integer) ||
+               rkn_fail("expected one of: %s", setting->choices);
     case RKN_SETTING_TEXT: break;
     }
     return true;
@@ -100,17 +102,20 @@ bool setting_parse(const rkn_setting *setting, const char *text, setting_value *
     if (value->integer) value->number = (double)value->integer;
     if (!value->integer && fabs(value->number) < 0x1p62) value->integer = (int64_t)value->number;
     if (setting->kind == RKN_SETTING_TEXT || (setting->min == 0 && setting->max == 0)) return true;
-    float first = (float)value->number, second = setting->kind == RKN_SETTING_SIZE ? (float)value->second : first;
+    float first = (float)value->number,
+          second = setting->kind == RKN_SETTING_SIZE ? (float)value->second : first;
     if (fminf(first, second) >= setting->min && fmaxf(first, second) <= setting->max) return true;
     return rkn_fail("it must be from %.10g to %.10g", (double)setting->min, (double)setting->max);
 }
 
 static bool check_entry(const config_entry *entry, const rkn_setting *setting) {
     setting_value value;
-    if (!setting || (setting_parse(setting, entry->value, &value) && (!setting->check || setting->check(entry->value))))
+    if (!setting ||
+        (setting_parse(setting, entry->value, &value) && (!setting->check || setting->check(entry->value))))
         return true;
     config_take_blame();
-    return rkn_fail("%s: bad value \"%.200s\" for %s: %s", entry->place, entry->value, entry->key, rkn_error());
+    return rkn_fail("%s: bad value \"%.200s\" for %s: %s", entry->place, entry->value, entry->key,
+                    rkn_error());
 }
 
 bool settings_check(const config_entries *entries) {
@@ -132,7 +137,8 @@ bool settings_declare(const rkn_setting *settings) {
     if (!settings) return true;
     rkn_array_each (entry, config_given()) {
         const rkn_setting *best = NULL;
-        for (const rkn_setting *setting = settings; setting->key; setting++) prefer(&best, setting, entry->key);
+        for (const rkn_setting *setting = settings; setting->key; setting++)
+            prefer(&best, setting, entry->key);
         if (!check_entry(entry, best)) return false;
     }
     for (const rkn_setting *setting = settings; setting->key; setting++)
@@ -152,7 +158,8 @@ static const char *nearest_declared(const char *key) {
         rkn_nearest section = {.word = section_of(key)};
         rkn_nearest_consider(&section, section_of(known));
         if (!is_wildcard || section.best)
-            rkn_nearest_consider(&nearest, is_wildcard ? rkn_intern_printf("%s%s", section.best, name) : known);
+            rkn_nearest_consider(&nearest,
+                                 is_wildcard ? rkn_intern_printf("%s%s", section.best, name) : known);
         if (strcmp(known_name, name) == 0) same_name = known;
     }
     return nearest.best ? nearest.best : same_name;
@@ -173,7 +180,8 @@ static bool is_unknown(const config_entry *entry, const char **suggestion) {
         rkn_nearest nearest = {.word = entry->key + strlen(modules)};
         if (rkn_loop_launch()->packed || loader_knows_key(nearest.word, &nearest)) return false;
         *suggestion = nearest.best ? rkn_intern_printf("%s%s", modules, nearest.best) : NULL;
-        return nearest.best || !loader_choice_is_path(entry->value); // A module that the game will call later.
+        return nearest.best ||
+               !loader_choice_is_path(entry->value); // A module that the game will call later.
     }
     if (setting || is_for_idle_module(entry->key)) return false;
     *suggestion = nearest_declared(entry->key);
@@ -188,9 +196,10 @@ void settings_warn_of_unknown_keys(void) {
         if (suggestion)
             rkn_log_warn("%s: unknown key %s; did you mean %s?", entry->place, entry->key, suggestion);
         else
-            rkn_log_warn("%s: unknown key %s; `rekindle settings` lists the engine's, and a game declares its own "
-                         "with RKN_SETTINGS",
-                         entry->place, entry->key);
+            rkn_log_warn(
+                "%s: unknown key %s; `rekindle settings` lists the engine's, and a game declares its own "
+                "with RKN_SETTINGS",
+                entry->place, entry->key);
     }
 }
 

@@ -15,14 +15,16 @@ static bool check_tables(const rkn_module *module) {
             uintptr_t function;
             memcpy(&function, (const uintptr_t *)table->table + entry, sizeof function);
             if (!function)
-                return rkn_fail("entry %zu of its table %s is null; every function must be given", entry + 1, table->id);
+                return rkn_fail("entry %zu of its table %s is null; every function must be given", entry + 1,
+                                table->id);
         }
     }
     return true;
 }
 
 static bool check_entry(const rkn_module *module) {
-    if (!module) return rkn_fail("it is no Rekindle module; end its source with RKN_GAME(...) or RKN_MODULE(...)");
+    if (!module)
+        return rkn_fail("it is no Rekindle module; end its source with RKN_GAME(...) or RKN_MODULE(...)");
     if (module->abi != RKN_ABI || module->size < offsetof(rkn_module, provides))
         return rkn_fail("it was built for ABI %u, and this is ABI %d; build it against this engine's headers",
                         module->abi, RKN_ABI);
@@ -33,7 +35,8 @@ static bool check_entry(const rkn_module *module) {
     return module->name || rkn_fail("it has no name");
 }
 
-static build *adopt(const rkn_module *module, const platform_library *library, const char *path, const char *file) {
+static build *adopt(const rkn_module *module, const platform_library *library, const char *path,
+                    const char *file) {
     build *code = check_entry(module) ? rkn_alloc(sizeof *code) : NULL;
     if (!code) return NULL;
     memcpy(&code->module, module, module->size);
@@ -46,9 +49,14 @@ static build *adopt(const rkn_module *module, const platform_library *library, c
         rkn_free(code);
         return NULL;
     }
-    code->loaded = (rkn_loaded){.module = &code->module, .game = game ? &code->game : NULL, .path = path,
-                                .file = file, .build_id = rkn_intern(library->build_id), .base = library->base,
-                                .begin = library->begin, .end = library->end};
+    code->loaded = (rkn_loaded){.module = &code->module,
+                                .game = game ? &code->game : NULL,
+                                .path = path,
+                                .file = file,
+                                .build_id = rkn_intern(library->build_id),
+                                .base = library->base,
+                                .begin = library->begin,
+                                .end = library->end};
     code->next_opened = opened;
     while (!atomic_compare_exchange_weak(&opened, &code->next_opened, code)) continue;
     return code;
@@ -89,7 +97,8 @@ const rkn_loaded *build_holding(const void *address) {
     const rkn_loaded *found = NULL;
     // The program holds several built-in modules, and in a test the game, which is the one of interest.
     for (const build *code = opened; code && !(found && found->game); code = code->next_opened)
-        if ((uintptr_t)address >= code->loaded.begin && (uintptr_t)address < code->loaded.end) found = &code->loaded;
+        if ((uintptr_t)address >= code->loaded.begin && (uintptr_t)address < code->loaded.end)
+            found = &code->loaded;
     return found;
 }
 

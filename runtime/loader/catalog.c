@@ -18,7 +18,9 @@ const char *catalog_choices(const char *key) {
 
 bool loader_choice_is_path(const char *choice) { return strchr(choice, '/') || strstr(choice, SUFFIX); }
 
-static const char *if_present(const char *path) { return rkn_os_stat(path, NULL) == RKN_OS_MISSING ? NULL : path; }
+static const char *if_present(const char *path) {
+    return rkn_os_stat(path, NULL) == RKN_OS_MISSING ? NULL : path;
+}
 
 const char *catalog_path(const char *key, const char *choice) {
     if (loader_choice_is_path(choice)) return if_present(rkn_config_path(setting_for(key), choice));
@@ -46,7 +48,8 @@ static bool note_file(const char *name, rkn_os_kind kind, void *user) {
     if (self->nearest) rkn_nearest_consider(self->nearest, key);
     size_t skipped = family < stem ? family + 1 : 0;
     if (strcmp(key, self->key) == 0)
-        rkn_buffer_printf(&self->found, "%s%.*s", self->found.size ? ", " : "", (int)(stem - skipped), name + skipped);
+        rkn_buffer_printf(&self->found, "%s%.*s", self->found.size ? ", " : "", (int)(stem - skipped),
+                          name + skipped);
     return true;
 }
 
@@ -65,12 +68,15 @@ bool loader_knows_key(const char *key, rkn_nearest *nearest) {
 static bool fail_missing(const char *key, const char *choice) {
     const config_entry *entry = config_find(setting_for(key));
     if (!entry && strcmp(choice, key) == 0)
-        return rkn_fail("no module provides %s; install it, or name its file under [modules] as %s = PATH", key, key);
+        return rkn_fail("no module provides %s; install it, or name its file under [modules] as %s = PATH",
+                        key, key);
     if (entry) config_take_blame();
     const char *place = rkn_config_place(setting_for(key)), *found = installed_for(key, NULL);
     if (loader_choice_is_path(choice))
-        return rkn_fail("%s: there is no module file %s for %s", place, rkn_config_path(setting_for(key), choice), key);
-    return rkn_fail("%s: no module \"%s\" provides %s; found: %s", place, choice, key, *found ? found : "none");
+        return rkn_fail("%s: there is no module file %s for %s", place,
+                        rkn_config_path(setting_for(key), choice), key);
+    return rkn_fail("%s: no module \"%s\" provides %s; found: %s", place, choice, key,
+                    *found ? found : "none");
 }
 
 bool catalog_choose(const char *key, choice_fn *accept, void *user) {

@@ -11,7 +11,8 @@ typedef uintptr_t stand_in(void);
 static uintptr_t do_nothing(void) { return 0; }
 
 static uintptr_t report_late_call(size_t index, const void *return_address) {
-    const rkn_loaded *caller = started.calling ? &started.calling->code->loaded : build_holding(return_address);
+    const rkn_loaded *caller =
+        started.calling ? &started.calling->code->loaded : build_holding(return_address);
     rkn_log_error("%s called %s, which has stopped", caller ? caller->module->name : "a thread",
                   index < started.count ? started.slots[index]->code->module.name : "a module");
     return 0;
@@ -79,19 +80,22 @@ bool build_serves(const build *code, const char *key) {
 }
 
 static bool fits(const rkn_link *table, const rkn_link *import) {
-    return table && strcmp(table->id, import->id) == 0 && table->minor >= import->minor && table->size >= import->size;
+    return table && strcmp(table->id, import->id) == 0 && table->minor >= import->minor &&
+           table->size >= import->size;
 }
 
 static bool check_link(const rkn_module *consumer, const rkn_link *import, const rkn_module *provider) {
     const rkn_link *table = provider ? table_for(provider, import) : NULL;
     if (fits(table, import)) return true;
     if (!table)
-        return rkn_fail("%s calls %s, which %s does not provide; name a module that does under [modules], or upgrade",
-                        consumer->name, import->id, provider ? provider->name : "this engine");
-    return rkn_fail("%s needs version %s.%u with %zu functions, but %s provides %s.%u with %zu; build both against "
-                    "the same headers",
-                    consumer->name, import->id, import->minor, import->size / sizeof(uintptr_t), provider->name,
-                    table->id, table->minor, table->size / sizeof(uintptr_t));
+        return rkn_fail(
+            "%s calls %s, which %s does not provide; name a module that does under [modules], or upgrade",
+            consumer->name, import->id, provider ? provider->name : "this engine");
+    return rkn_fail(
+        "%s needs version %s.%u with %zu functions, but %s provides %s.%u with %zu; build both against "
+        "the same headers",
+        consumer->name, import->id, import->minor, import->size / sizeof(uintptr_t), provider->name,
+        table->id, table->minor, table->size / sizeof(uintptr_t));
 }
 
 bool links_check_imports(const build *code) {

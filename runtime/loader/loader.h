@@ -8,14 +8,14 @@ typedef struct build {
     rkn_loaded loaded;
     rkn_module module; // Copies, with zero for the fields that an older module lacks.
     rkn_game game;
-    struct build *replaced;    // The one before it in its slot.
+    struct build *replaced; // The one before it in its slot.
     struct build *next_opened;
 } build;
 
 typedef enum { SLOT_IDLE, SLOT_RUNNING, SLOT_STOPPED } slot_stage;
 
 typedef struct slot {
-    const char *key; // Interned.
+    const char *key;     // Interned.
     const char *choices; // What the config listed when it was chosen; NULL if the config has no say.
     build *code;
     void *state;
@@ -73,7 +73,8 @@ bool slot_imports(const slot *consumer, const slot *provider);
 
 slot *slot_find(const char *key);
 slot *slot_add(const char *key, build *code);
-bool slot_admit(slot *self, const build *code); // Starts its imports and checks all else; calls nothing of it.
+bool slot_admit(slot *self,
+                const build *code); // Starts its imports and checks all else; calls nothing of it.
 void slot_set_code(slot *self, build *code);
 bool slot_start(slot *self);
 void slot_resume(slot *self);
@@ -102,6 +103,7 @@ void loader_drop_offers(void);
 const char *loader_early_modules(bool packed);
 const char *loader_late_modules(bool packed);
 
-bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user), void *user);
+bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user),
+                        void *user);
 bool loader_print_modules(void);
 bool loader_print_settings(void);

@@ -71,7 +71,8 @@ static bool walk(plan self, const rkn_loaded *game, bool packed) {
     return walked;
 }
 
-bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user), void *user) {
+bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user),
+                        void *user) {
     return walk((plan){.with_fallbacks = true, .each = each, .user = user}, game, true);
 }
 

@@ -16,7 +16,8 @@ slot *slot_find(const char *key) {
 
 static void point_at_state(const slot *self) {
     for (const build *code = self->code; code; code = code->replaced)
-        if (code->module.state) memcpy(code->module.state->pointer, (const void *)&self->state, sizeof self->state);
+        if (code->module.state)
+            memcpy(code->module.state->pointer, (const void *)&self->state, sizeof self->state);
 }
 
 void slot_set_code(slot *self, build *code) {
@@ -106,7 +107,8 @@ bool slot_start(slot *self) {
 // Admission
 
 static bool fail_cycle(const char *path) {
-    return rkn_fail("its imports form a cycle, %s; break it with an event, or list one of them in .optional", path);
+    return rkn_fail("its imports form a cycle, %s; break it with an event, or list one of them in .optional",
+                    path);
 }
 
 // "a -> b -> goal" if `from` needs `goal`, however indirectly; otherwise NULL.
@@ -134,8 +136,9 @@ static bool start_imports(const slot *self, const build *code) {
 bool slot_admit(slot *self, const build *code) {
     self->wanted_by = started.starting;
     started.starting = self;
-    bool admitted = (strcmp(self->key, "game") == 0 || build_serves(code, self->key)) && start_imports(self, code) &&
-                    links_check_imports(code) && links_check_consumers(self, code);
+    bool admitted = (strcmp(self->key, "game") == 0 || build_serves(code, self->key)) &&
+                    start_imports(self, code) && links_check_imports(code) &&
+                    links_check_consumers(self, code);
     started.starting = self->wanted_by;
     if (!admitted) return rkn_fail("%s is refused: %s", code->loaded.path, rkn_error());
     return settings_declare(code->module.settings);

@@ -46,9 +46,10 @@ static bool migrate(const build *from, const build *to, rkn_buffer *changes) {
 // The game
 
 static bool is_game(const build *code) {
-    return code->loaded.game || rkn_fail("%s is refused: it is the module \"%s\", not a game; a game ends with "
-                                         "RKN_GAME(...)",
-                                         code->loaded.path, code->module.name);
+    return code->loaded.game ||
+           rkn_fail("%s is refused: it is the module \"%s\", not a game; a game ends with "
+                    "RKN_GAME(...)",
+                    code->loaded.path, code->module.name);
 }
 
 static bool start_first_game(build *code) {
@@ -83,7 +84,8 @@ static bool mark_for_restart(slot *self) {
         bool needs_telling = false;
         for (size_t earlier = 0; earlier < i; earlier++)
             needs_telling |= started.slots[earlier]->restarting && slot_imports(each, started.slots[earlier]);
-        each->restarting = each == self || (needs_telling && !each->code->module.provider_replaced && each != swaps.game);
+        each->restarting =
+            each == self || (needs_telling && !each->code->module.provider_replaced && each != swaps.game);
         if (each->restarting && each->code->module.cannot_restart)
             return rkn_fail("%s cannot be replaced while the game runs, since %s would have to start afresh; "
                             "restart the program",
@@ -175,7 +177,8 @@ static bool accept(slot *self, const offer *offered, rkn_buffer *changes) {
     if (!offered->code) return rkn_fail("%s", offered->refusal);
     if (!self) return start_first_game(offered->code);
     if (self != swaps.game) return reload_module(self, offered->code, changes);
-    return is_game(offered->code) && slot_admit(self, offered->code) && swap_in_place(self, offered->code, changes);
+    return is_game(offered->code) && slot_admit(self, offered->code) &&
+           swap_in_place(self, offered->code, changes);
 }
 
 static void report_success(const slot *self, const offer *offered, const rkn_buffer *changes) {
@@ -208,7 +211,9 @@ static void apply(const offer *offered) {
     rkn_buffer_free(&changes);
     end_swap(accepted);
     if (!accepted && offered->code) rkn_keeper_table()->forget(&offered->code->loaded);
-    if (self) rkn_log(RKN_LOG_DEBUG, "the swap held the frame for %.3f ms", (double)(rkn_os_now_ns() - began) * 1e-6);
+    if (self)
+        rkn_log(RKN_LOG_DEBUG, "the swap held the frame for %.3f ms",
+                (double)(rkn_os_now_ns() - began) * 1e-6);
 }
 
 void loader_apply_offers(void) {
@@ -254,7 +259,8 @@ static bool switch_to(const char *path, void *user) {
     begin_swap(self, code);
     bool accepted = slot_admit(self, code) && restart_with(self, code, &changes);
     rkn_buffer_free(&changes);
-    const char *outcome = accepted ? rkn_intern_printf("%s is now %s", self->key, code->module.name) : rkn_intern(rkn_error());
+    const char *outcome =
+        accepted ? rkn_intern_printf("%s is now %s", self->key, code->module.name) : rkn_intern(rkn_error());
     rkn_buffer_printf(&swaps.message, "%s", outcome);
     if (accepted) log_unfolded(RKN_LOG_INFO, outcome);
     end_swap(accepted);

@@ -56,7 +56,8 @@ void *arena_grow(rkn_arena *handle, size_t size) {
     }
     uint8_t *memory = handle->next;
     size_t was_committed = self->space.committed;
-    size_t end = size > PTRDIFF_MAX ? size : (size_t)(memory - self->space.base) + ((size + 15) & ~(size_t)15);
+    size_t end =
+        size > PTRDIFF_MAX ? size : (size_t)(memory - self->space.base) + ((size + 15) & ~(size_t)15);
     if (!region_commit(&self->space, end)) return NULL;
     ASAN_POISON_MEMORY_REGION(self->space.base + was_committed, self->space.committed - was_committed);
     ASAN_UNPOISON_MEMORY_REGION(memory, size);

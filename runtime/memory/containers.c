@@ -65,7 +65,8 @@ static bool map_put(rkn_tag tag, rkn_map *map, uint64_t key, uint64_t value, con
     if (key == 0) return rkn_fail("%s: a map's key cannot be zero", place);
     size_t capacity = map_capacity_for_one_more(map);
     if (capacity != map->capacity && !map_find(map, key)) {
-        struct rkn_map_entry *old = map->entries, *entries = memory_table.alloc(tag, capacity * sizeof *old, place);
+        struct rkn_map_entry *old = map->entries,
+                             *entries = memory_table.alloc(tag, capacity * sizeof *old, place);
         if (!entries) return false;
         map_move(map, entries, capacity);
         rkn_free(old);

@@ -70,8 +70,8 @@ static bool read_stats(rkn_tag tag, rkn_memory_stats *stats, size_t size) {
 static bool within_budget(const tag_record *record, size_t more) {
     const rkn_memory_stats *stats = &record->stats;
     if (more == 0 || stats->budget_bytes == 0 || stats->live_bytes + more <= stats->budget_bytes) return true;
-    return rkn_fail("out of memory: %zu more bytes would take \"%s\" past its budget of %zu; raise memory.%s", more,
-                    record->name, stats->budget_bytes, record->name);
+    return rkn_fail("out of memory: %zu more bytes would take \"%s\" past its budget of %zu; raise memory.%s",
+                    more, record->name, stats->budget_bytes, record->name);
 }
 
 static bool may_take(rkn_tag tag, size_t more) {
@@ -81,7 +81,8 @@ static bool may_take(rkn_tag tag, size_t more) {
 static void count_in(tag_record *record, size_t taken, size_t given_back, int allocations) {
     record->stats.live_bytes += taken - given_back;
     record->stats.live_count += (size_t)allocations;
-    if (record->stats.live_bytes > record->stats.peak_bytes) record->stats.peak_bytes = record->stats.live_bytes;
+    if (record->stats.live_bytes > record->stats.peak_bytes)
+        record->stats.peak_bytes = record->stats.live_bytes;
     record->running_bytes += taken;
     record->running_count += taken > 0;
 }
@@ -111,7 +112,8 @@ static void *place_allocation(rkn_tag tag, header *old, size_t size, bool zeroed
     if (possible && make_room_for_record())
         fresh = zeroed ? calloc(1, sizeof *fresh + size) : realloc(old, sizeof *fresh + size);
     if (!fresh) {
-        rkn_fail("out of memory: \"%s\" asked for %zu bytes at %s", heap.tags[index_of(tag)].name, size, place);
+        rkn_fail("out of memory: \"%s\" asked for %zu bytes at %s", heap.tags[index_of(tag)].name, size,
+                 place);
         return NULL;
     }
     *fresh = (header){size, place, tag};
@@ -157,7 +159,8 @@ static void *allocate(rkn_tag tag, size_t size, const char *place) {
 static void *resize(rkn_tag tag, void *memory, size_t size, const char *place) {
     begin_operation("resized to", size, place);
     bool known = !memory || rkn_map_find(&heap.live, (uintptr_t)memory);
-    void *resized = known ? place_allocation(tag, memory ? (header *)memory - 1 : NULL, size, false, place) : NULL;
+    void *resized =
+        known ? place_allocation(tag, memory ? (header *)memory - 1 : NULL, size, false, place) : NULL;
     platform_unlock(HOST_LOCK_HEAP);
     if (!known) report_stranger("resize", memory, place);
     return resized;
@@ -211,7 +214,7 @@ void memory_end_frame(void) {
 }
 
 static const header *header_in(const struct rkn_map_entry *entry) {
-    return (const header *)(uintptr_t)entry->value; // NOLINT(performance-no-int-to-ptr)
+    return (const header *)(uintptr_t)entry->value;
 }
 
 static int by_tag_and_place(const void *a, const void *b) {
@@ -233,8 +236,8 @@ size_t memory_report_leaks(void) {
         for (; end < leaks.count && by_tag_and_place(&leaks.entries[first], &leaks.entries[end]) == 0; end++)
             bytes += header_in(&leaks.entries[end])->size;
         const header *sample = header_in(&leaks.entries[first]);
-        rkn_log_warn("  leak: %-12s %10zu bytes in %5zu, from %s", heap.tags[index_of(sample->tag)].name, bytes,
-                     end - first, sample->place);
+        rkn_log_warn("  leak: %-12s %10zu bytes in %5zu, from %s", heap.tags[index_of(sample->tag)].name,
+                     bytes, end - first, sample->place);
     }
     for (size_t i = 0; i < leaks.count; i++) free((void *)header_in(&leaks.entries[i]));
     free(leaks.entries);

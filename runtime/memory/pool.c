@@ -33,8 +33,13 @@ rkn_pool *pool_create(rkn_tag tag, size_t item_size, size_t max_count, const cha
     if (!pool) return NULL;
     size_t stride = ((item_size + 15) & ~(size_t)15) + (HAS_ASAN ? 16 : 0);
     unsigned shift = (unsigned)__builtin_ctzll(stride);
-    *pool = (rkn_pool){.first_free = LIST_END, .inverse = inverse_of(stride >> shift), .stride = stride,
-                       .item_size = item_size, .max_count = max_count, .shift = shift, .place = place};
+    *pool = (rkn_pool){.first_free = LIST_END,
+                       .inverse = inverse_of(stride >> shift),
+                       .stride = stride,
+                       .item_size = item_size,
+                       .max_count = max_count,
+                       .shift = shift,
+                       .place = place};
     if (!region_reserve(&pool->item_space, tag, stride * max_count) ||
         !region_reserve(&pool->list_space, tag, sizeof *pool->next_free * max_count)) {
         pool_destroy(pool);
@@ -81,7 +86,8 @@ void *pool_alloc(rkn_pool *pool) {
 
 __attribute__((noinline, cold)) static bool refuse(const rkn_pool *pool, const void *item, bool is_ours) {
     if (!item) return true;
-    rkn_fail(is_ours ? "%p was freed twice into the pool made at %s" : "%p is not an item of the pool made at %s",
+    rkn_fail(is_ours ? "%p was freed twice into the pool made at %s"
+                     : "%p is not an item of the pool made at %s",
              item, pool->place);
     rkn_log_error("%s", rkn_error());
     return false;
@@ -91,7 +97,8 @@ bool pool_free(rkn_pool *pool, void *item) {
     // Exact division by multiplying and rotating: an offset that is no multiple of the stride comes out huge.
     uint64_t scaled = ((uintptr_t)item - (uintptr_t)pool->items) * pool->inverse;
     uint64_t index = scaled >> pool->shift | scaled << (64 - pool->shift);
-    if (index >= pool->count || pool->next_free[index] != IN_USE) return refuse(pool, item, index < pool->count);
+    if (index >= pool->count || pool->next_free[index] != IN_USE)
+        return refuse(pool, item, index < pool->count);
     pool->next_free[index] = pool->first_free;
     pool->first_free = (uint32_t)index;
     ASAN_POISON_MEMORY_REGION(item, pool->item_size);

@@ -32,7 +32,8 @@ bool region_commit(region *space, size_t bytes) {
     if (bytes > space->reserved) {
         rkn_memory_stats owner = {.name = "heap"};
         rkn_memory_read_stats(space->tag, &owner);
-        return rkn_fail("out of memory: \"%s\" reserved %zu bytes and needs %zu", owner.name, space->reserved, bytes);
+        return rkn_fail("out of memory: \"%s\" reserved %zu bytes and needs %zu", owner.name, space->reserved,
+                        bytes);
     }
     // Half as much again saves system calls, but is not worth failing a budget for.
     size_t roomy = whole_pages(space->committed + space->committed / 2);

@@ -97,7 +97,8 @@ static bool read_whole(rkn_os_file *file, size_t max_size, rkn_buffer *contents)
     struct stat status;
     if (!inspect_plain_file(file, &status)) return false;
     size_t size = (size_t)status.st_size;
-    if (size > max_size) return rkn_fail("%s: it has %zu bytes, and the limit is %zu", file->path, size, max_size);
+    if (size > max_size)
+        return rkn_fail("%s: it has %zu bytes, and the limit is %zu", file->path, size, max_size);
     char *room = rkn_buffer_extend(contents, size);
     if (!room) return rkn_fail("%s: %s", file->path, rkn_error());
     int64_t got = os_read(file, 0, room, size);

@@ -22,7 +22,9 @@ rkn_os_kind os_info(const char *path, rkn_os_info *info, size_t size) {
     found.is_link = exists && S_ISLNK(status.st_mode);
     if (found.is_link) exists = stat(path, &status) == 0;
     if (exists) {
-        found.kind = S_ISREG(status.st_mode) ? RKN_OS_FILE : S_ISDIR(status.st_mode) ? RKN_OS_FOLDER : RKN_OS_OTHER;
+        found.kind = S_ISREG(status.st_mode)   ? RKN_OS_FILE
+                     : S_ISDIR(status.st_mode) ? RKN_OS_FOLDER
+                                               : RKN_OS_OTHER;
         found.size = (uint64_t)status.st_size;
         found.changed_ns = (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
         found.identity = status.st_ino ^ (uint64_t)status.st_dev << 48;
@@ -37,7 +39,9 @@ static int is_named(const struct dirent *entry) {
     return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
 }
 
-static int by_bytes(const struct dirent **a, const struct dirent **b) { return strcmp((*a)->d_name, (*b)->d_name); }
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
 
 static rkn_os_kind entry_kind(const char *folder, const struct dirent *entry) {
     if (entry->d_type == DT_REG) return RKN_OS_FILE;
@@ -115,7 +119,8 @@ const char *platform_absolute(const char *folder, const char *path) {
     while (*path) {
         int length = (int)strcspn(path, "/");
         if (length == 2 && path[0] == '.' && path[1] == '.')
-            folder = platform_parent(realpath(folder, here) ? here : folder); // The parent of a link's target.
+            folder =
+                platform_parent(realpath(folder, here) ? here : folder); // The parent of a link's target.
         else if (length > 1 || (length == 1 && path[0] != '.'))
             folder = rkn_intern_printf("%s/%.*s", strcmp(folder, "/") == 0 ? "" : folder, length, path);
         path += length + (path[length] == '/');

@@ -10,7 +10,8 @@
 
 #if defined(__x86_64__)
 #define THIS_MACHINE EM_X86_64
-#define IS_ADDRESS_SLOT(type) ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT || (type) == R_X86_64_64)
+#define IS_ADDRESS_SLOT(type) \
+    ((type) == R_X86_64_JUMP_SLOT || (type) == R_X86_64_GLOB_DAT || (type) == R_X86_64_64)
 #elif defined(__aarch64__)
 #define THIS_MACHINE EM_AARCH64
 #define IS_ADDRESS_SLOT(type) \
@@ -69,9 +70,7 @@ static bool check_whole(const char *path) {
     return whole;
 }
 
-static const void *at_address(uintptr_t address) {
-    return (const void *)address; // NOLINT(performance-no-int-to-ptr): ELF keeps addresses as integers.
-}
+static const void *at_address(uintptr_t address) { return (const void *)address; }
 
 static void read_build_id(uintptr_t notes, size_t size, platform_library *library) {
     for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
@@ -117,13 +116,16 @@ static const char *captured_symbol(void *handle) {
     for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag < DT_NUM) entries[entry->d_tag] = entry->d_un.d_val;
     const Elf64_Sym *symbols = at_address(entries[DT_SYMTAB]);
-    const uintptr_t tables[][2] = {{entries[DT_RELA], entries[DT_RELASZ]}, {entries[DT_JMPREL], entries[DT_PLTRELSZ]}};
+    const uintptr_t tables[][2] = {{entries[DT_RELA], entries[DT_RELASZ]},
+                                   {entries[DT_JMPREL], entries[DT_PLTRELSZ]}};
     for (size_t table = 0; table < RKN_COUNT(tables); table++) {
         const Elf64_Rela *relocations = at_address(tables[table][0]);
         for (size_t i = 0; i < tables[table][1] / sizeof *relocations; i++) {
             const Elf64_Sym *symbol = &symbols[ELF64_R_SYM(relocations[i].r_info)];
-            if (!IS_ADDRESS_SLOT(ELF64_R_TYPE(relocations[i].r_info)) || symbol->st_shndx == SHN_UNDEF) continue;
-            if (ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL || ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
+            if (!IS_ADDRESS_SLOT(ELF64_R_TYPE(relocations[i].r_info)) || symbol->st_shndx == SHN_UNDEF)
+                continue;
+            if (ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL ||
+                ELF64_ST_TYPE(symbol->st_info) == STT_GNU_IFUNC)
                 continue;
             uintptr_t bound;
             memcpy(&bound, at_address(map->l_addr + relocations[i].r_offset), sizeof bound);
@@ -165,9 +167,10 @@ bool platform_library_open(const char *file, const char *origin, platform_librar
     if (captured) {
         dlclose(handle);
         if (has_sanitizer()) // Sanitizers refuse RTLD_DEEPBIND.
-            return rkn_fail("its `%s` would be replaced by a library's symbol of that name; make it static, or "
-                            "link with -Wl,-Bsymbolic",
-                            captured);
+            return rkn_fail(
+                "its `%s` would be replaced by a library's symbol of that name; make it static, or "
+                "link with -Wl,-Bsymbolic",
+                captured);
         handle = open_mapped(file, origin, RTLD_DEEPBIND);
         if (!handle) return false;
     }

@@ -12,7 +12,14 @@ unsigned platform_locks_held(void);
 void platform_count_lock(int change);
 
 // The host's own locks exist before the heap does.
-typedef enum { HOST_LOCK_DESCRIBE, HOST_LOCK_LOADER, HOST_LOCK_LOG, HOST_LOCK_INTERN, HOST_LOCK_HEAP, HOST_LOCK_COUNT } host_lock;
+typedef enum {
+    HOST_LOCK_DESCRIBE,
+    HOST_LOCK_LOADER,
+    HOST_LOCK_LOG,
+    HOST_LOCK_INTERN,
+    HOST_LOCK_HEAP,
+    HOST_LOCK_COUNT
+} host_lock;
 void platform_lock(host_lock lock);
 void platform_unlock(host_lock lock);
 

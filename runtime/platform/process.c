@@ -1,6 +1,5 @@
 // Child processes and claims on files, on Linux.
 #ifndef _GNU_SOURCE
-#define _GNU_SOURCE
 #endif
 #include <rekindle/containers.h>
 #include <rekindle/log.h>
@@ -249,7 +248,7 @@ static void unclaim(rkn_claim *claim) {
     rkn_free(claim);
 }
 
-const rkn_process_api process_service = {
+const rkn_process_api process_table = {
     .start = start,
     .wait = wait_for_any,
     .status = status_of,

@@ -43,7 +43,8 @@ static void identify_processor(rkn_cpu_info *info) {
 #ifdef __x86_64__
     unsigned brand[13] = {0};
     for (size_t i = 0; i < 3; i++)
-        __get_cpuid(0x80000002U + (unsigned)i, &brand[4 * i], &brand[4 * i + 1], &brand[4 * i + 2], &brand[4 * i + 3]);
+        __get_cpuid(0x80000002U + (unsigned)i, &brand[4 * i], &brand[4 * i + 1], &brand[4 * i + 2],
+                    &brand[4 * i + 3]);
     const char *name = (const char *)brand;
     snprintf(info->name, sizeof info->name, "%s", name + strspn(name, " "));
     info->has_avx2 = __builtin_cpu_supports("avx2") != 0;

@@ -25,8 +25,9 @@ static _Thread_local volatile unsigned locks_held; // Read by signal handlers.
 unsigned platform_locks_held(void) { return locks_held; }
 void platform_count_lock(int change) { locks_held += (unsigned)change; }
 
-static pthread_mutex_t host_locks[HOST_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
-                                                      PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+static pthread_mutex_t host_locks[HOST_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                                      PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                                      PTHREAD_MUTEX_INITIALIZER};
 
 static void enter(pthread_mutex_t *mutex) {
     locks_held++;

@@ -85,7 +85,8 @@ static bool watch_folder(reporter *report, const char *path, bool with_subfolder
     rkn_array_each (folder, &watcher->folders) {
         if (folder->id != id) continue;
         size_t length = strlen(folder->path);
-        if (strncmp(path, folder->path, length) == 0 && path[length] == '/') return true; // A link leads back up.
+        if (strncmp(path, folder->path, length) == 0 && path[length] == '/')
+            return true; // A link leads back up.
         if (folder->path == path) known = folder;
     }
     if (known && (known->with_subfolders || !with_subfolders)) return true;

@@ -1,6 +1,5 @@
 // OpenGL on a window that was made without it. libEGL is opened on first use, so a game that never draws
 // with GL needs no driver and does not pay for loading one.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "internal.h"
 
 #include <rekindle/loop.h>

@@ -1,5 +1,4 @@
 // Presenting without GL: through memory shared with the X server, or over the wire if it is remote.
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier)
 #include "internal.h"
 
 #include <rekindle/memory.h>
