@@ -1,0 +1,1 @@
+module_specs += {'archive': {'sources': files('delta.c', 'module.c', 'stream.c', 'undo.c')}}

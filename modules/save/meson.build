@@ -1,0 +1,1 @@
+module_specs += {'save': {'sources': files('module.c', 'slots.c', 'worlds.c')}}
