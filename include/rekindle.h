@@ -85,6 +85,7 @@
 #if __has_include(<rekindle/ui.h>)
 #include <rekindle/ui.h>
 #endif
+#include <rekindle/undo.h>
 #if __has_include(<rekindle/vfs.h>)
 #include <rekindle/vfs.h>
 #endif

@@ -69,10 +69,14 @@ RKN_INLINE void rkn_stream_free(rkn_stream *stream) { rkn_archive_table()->relea
 
 // When it is false, rkn_error() has been given the place and the cause.
 RKN_INLINE bool rkn_stream_ok(const rkn_stream *stream) { return !stream->failed; }
-RKN_INLINE bool rkn_stream_is_reading(const rkn_stream *stream) { return stream->mode == RKN_STREAM_READING_; }
+RKN_INLINE bool rkn_stream_is_reading(const rkn_stream *stream) {
+    return stream->mode == RKN_STREAM_READING_;
+}
 
 // For a value that was read whole but makes no sense.
-RKN_INLINE void rkn_stream_fail(rkn_stream *stream, const char *cause) { rkn_archive_table()->fail(stream, cause); }
+RKN_INLINE void rkn_stream_fail(rkn_stream *stream, const char *cause) {
+    rkn_archive_table()->fail(stream, cause);
+}
 
 // What has been written or read so far.
 RKN_INLINE rkn_bytes rkn_stream_bytes(const rkn_stream *stream) {
@@ -96,7 +100,8 @@ RKN_INLINE void rkn_write_bytes(rkn_stream *stream, const void *data, size_t siz
 
 // The next bytes where they lie, not aligned; NULL on failure.
 RKN_INLINE const void *rkn_read_in_place(rkn_stream *stream, size_t size) {
-    if (__builtin_expect(size - 1 >= rkn_stream_left(stream), 0)) return rkn_archive_table()->read(stream, size);
+    if (__builtin_expect(size - 1 >= rkn_stream_left(stream), 0))
+        return rkn_archive_table()->read(stream, size);
     stream->at += size;
     return stream->data + stream->at - size;
 }
@@ -108,18 +113,24 @@ RKN_INLINE void rkn_read_bytes(rkn_stream *stream, void *data, size_t size) {
 }
 
 RKN_INLINE void rkn_archive_bytes(rkn_stream *stream, void *data, size_t size) {
-    (rkn_stream_is_reading(stream) ? rkn_read_bytes(stream, data, size) : rkn_write_bytes(stream, data, size));
+    (rkn_stream_is_reading(stream) ? rkn_read_bytes(stream, data, size)
+                                   : rkn_write_bytes(stream, data, size));
 }
 
-// For each NAME below: rkn_write_NAME(stream, value), rkn_read_NAME(stream), rkn_archive_NAME(stream, &value).
-#define RKN_STREAM_VALUE_(name, type)                                                                            \
-    RKN_INLINE void rkn_write_##name(rkn_stream *stream, type value) { rkn_write_bytes(stream, &value, sizeof value); } \
-    RKN_INLINE type rkn_read_##name(rkn_stream *stream) {                                                        \
-        type value;                                                                                              \
-        rkn_read_bytes(stream, &value, sizeof value);                                                            \
-        return value;                                                                                            \
-    }                                                                                                            \
-    RKN_INLINE void rkn_archive_##name(rkn_stream *stream, __typeof__(type) *value) { rkn_archive_bytes(stream, value, sizeof *value); }
+// For each NAME below: rkn_write_NAME(stream, value), rkn_read_NAME(stream), rkn_archive_NAME(stream,
+// &value).
+#define RKN_STREAM_VALUE_(name, type)                                                 \
+    RKN_INLINE void rkn_write_##name(rkn_stream *stream, type value) {                \
+        rkn_write_bytes(stream, &value, sizeof value);                                \
+    }                                                                                 \
+    RKN_INLINE type rkn_read_##name(rkn_stream *stream) {                             \
+        type value;                                                                   \
+        rkn_read_bytes(stream, &value, sizeof value);                                 \
+        return value;                                                                 \
+    }                                                                                 \
+    RKN_INLINE void rkn_archive_##name(rkn_stream *stream, __typeof__(type) *value) { \
+        rkn_archive_bytes(stream, value, sizeof *value);                              \
+    }
 
 RKN_STREAM_VALUE_(u8, uint8_t)
 RKN_STREAM_VALUE_(u16, uint16_t)
@@ -141,11 +152,15 @@ RKN_INLINE void rkn_archive_bool(rkn_stream *stream, bool *value) {
 }
 
 // Seven bits in each byte, so small numbers are short.
-RKN_INLINE void rkn_write_varint(rkn_stream *stream, uint64_t value) { rkn_archive_table()->write_varint(stream, value); }
+RKN_INLINE void rkn_write_varint(rkn_stream *stream, uint64_t value) {
+    rkn_archive_table()->write_varint(stream, value);
+}
 RKN_INLINE uint64_t rkn_read_varint(rkn_stream *stream) { return rkn_archive_table()->read_varint(stream); }
 
 // Its length as a varint, then its bytes. Reading fails if it does not fit with its terminator.
-RKN_INLINE void rkn_write_text(rkn_stream *stream, const char *text) { rkn_archive_table()->write_text(stream, text); }
+RKN_INLINE void rkn_write_text(rkn_stream *stream, const char *text) {
+    rkn_archive_table()->write_text(stream, text);
+}
 RKN_INLINE void rkn_read_text(rkn_stream *stream, char *text, size_t capacity) {
     rkn_archive_table()->read_text(stream, text, capacity);
 }
@@ -178,4 +193,6 @@ RKN_INLINE rkn_archive_object rkn_archive_begin(rkn_stream *stream, uint32_t ver
     return rkn_archive_table()->begin(stream, version);
 }
 
-RKN_INLINE void rkn_archive_end(rkn_stream *stream, rkn_archive_object object) { rkn_archive_table()->end(stream, object); }
+RKN_INLINE void rkn_archive_end(rkn_stream *stream, rkn_archive_object object) {
+    rkn_archive_table()->end(stream, object);
+}

@@ -1,6 +1,6 @@
-// Save slots, for any value or for the whole world. A slot is a file in the user's data folder. It is replaced
-// whole or not at all, and the save before it is kept, to be read if it is ever damaged. Saves migrate by field
-// name, as a reload does. What a step learns of slots is recorded. Main thread only.
+// Save slots, for any value or for the whole world. A slot is a file in the user's data folder. It is
+// replaced whole or not at all, and the save before it is kept, to be read if it is ever damaged. Saves
+// migrate by field name, as a reload does. What a step learns of slots is recorded. Main thread only.
 //
 //     rkn_save_read("progress", &g->progress); // In `init`; false the first time.
 //     rkn_save_write("progress", &g->progress);

@@ -1,5 +1,5 @@
-// Undo and redo, of any value or of the whole world. A history is just a name. It lives in the world, so it is
-// saved, rewound and replayed with it, and lasts through changes to the value's struct. In a step only.
+// Undo and redo, of any value or of the whole world. A history is just a name. It lives in the world, so it
+// is saved, rewound and replayed with it, and lasts through changes to the value's struct. In a step only.
 //
 //     if (moving) rkn_undo_mark("board", &g->board); // Before the change.
 //     if (rkn_pressed("undo")) rkn_undo("board", &g->board);

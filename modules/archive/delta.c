@@ -1,5 +1,5 @@
-// Deltas: a header, then steps that each add new bytes and copy a run of the base. Histories keep deltas in the
-// world, so the same inputs must give the same bytes everywhere, which no compression library promises.
+// Deltas: a header, then steps that each add new bytes and copy a run of the base. Histories keep deltas in
+// the world, so the same inputs must give the same bytes everywhere, which no compression library promises.
 #include "internal.h"
 
 #include <rekindle/serial.h>
@@ -60,7 +60,8 @@ static size_t run_length(const maker *make, size_t from, size_t at) {
     size_t most = make->base_size - from, length = 0;
     if (most > make->target_size - at) most = make->target_size - at;
     if (most > make->may_copy) most = make->may_copy;
-    while (length + 8 <= most && memcmp(make->base + from + length, make->target + at + length, 8) == 0) length += 8;
+    while (length + 8 <= most && memcmp(make->base + from + length, make->target + at + length, 8) == 0)
+        length += 8;
     while (length < most && make->base[from + length] == make->target[at + length]) length++;
     return length;
 }
@@ -78,7 +79,8 @@ static void add_step(maker *make, size_t at, size_t from, size_t length) {
     append_varint(make->delta, fresh);
     if (fresh) rkn_buffer_append(make->delta, make->target + make->written, fresh);
     append_varint(make->delta, length);
-    if (length) append_varint(make->delta, from >= expected ? 2 * (from - expected) : 2 * (expected - from) - 1);
+    if (length)
+        append_varint(make->delta, from >= expected ? 2 * (from - expected) : 2 * (expected - from) - 1);
     make->written = at + length;
     make->copy_end = from + length;
     make->may_copy -= length;
@@ -97,7 +99,9 @@ static bool add_steps(maker *make) {
             at++;
             continue;
         }
-        for (; at > make->written && from > 0 && length < make->may_copy && make->base[from - 1] == make->target[at - 1]; length++) {
+        for (; at > make->written && from > 0 && length < make->may_copy &&
+               make->base[from - 1] == make->target[at - 1];
+             length++) {
             at--;
             from--;
         }
@@ -116,7 +120,8 @@ bool delta_make(rkn_bytes base, rkn_bytes target, rkn_buffer *delta) {
     rkn_buffer_truncate(delta, 0);
     if (!check_size(base.size) || !check_size(target.size)) return false;
     header head = header_for(base, target);
-    maker make = {base.data, target.data, base.size, target.size, .may_copy = COPY_FACTOR * base.size, .delta = delta};
+    maker make = {base.data,     target.data, base.size, target.size, .may_copy = COPY_FACTOR * base.size,
+                  .delta = delta};
     bool good = rkn_buffer_append(delta, &head, sizeof head) && add_steps(&make) && !delta->failed;
     rkn_free(make.chunks);
     if (!good) rkn_buffer_truncate(delta, 0);
@@ -148,14 +153,16 @@ static bool check_and_apply(rkn_bytes base, rkn_bytes delta, rkn_buffer *target)
     rkn_stream steps = rkn_stream_reading(delta);
     const header *found = read_bytes(&steps, sizeof *found);
     header wanted = header_for(base, (rkn_bytes){"", 0});
-    if (!found || memcmp(found->magic, wanted.magic, sizeof wanted.magic) != 0) return rkn_fail("this is not a delta");
+    if (!found || memcmp(found->magic, wanted.magic, sizeof wanted.magic) != 0)
+        return rkn_fail("this is not a delta");
     if (found->format != FORMAT)
         return rkn_fail("the delta has format %u, and this engine reads %d", found->format, FORMAT);
     if (memcmp(found->base_hash, wanted.base_hash, sizeof wanted.base_hash) != 0)
         return rkn_fail("the delta was made from another state: ask for one from an empty base");
     if (!run_steps(base, &steps, target)) return false;
     uint64_t hash = rkn_hash(rkn_buffer_text(target), target->size);
-    return memcmp(found->target_hash, &hash, sizeof hash) == 0 || rkn_fail("the delta is damaged: its checksum is wrong");
+    return memcmp(found->target_hash, &hash, sizeof hash) == 0 ||
+           rkn_fail("the delta is damaged: its checksum is wrong");
 }
 
 bool delta_apply(rkn_bytes base, rkn_bytes delta, rkn_buffer *target) {

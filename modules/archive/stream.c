@@ -9,10 +9,10 @@ static void stop(rkn_stream *stream) {
 }
 
 // The first cause is the one that counts.
-#define stream_fail(stream, format, ...)                                                        \
-    do {                                                                                        \
+#define stream_fail(stream, format, ...)                                                          \
+    do {                                                                                          \
         if (!(stream)->failed) (void)rkn_fail("at byte %zu: " format, (stream)->at, __VA_ARGS__); \
-        stop(stream);                                                                           \
+        stop(stream);                                                                             \
     } while (0)
 
 static void fail(rkn_stream *stream, const char *cause) { stream_fail(stream, "%s", cause); }
@@ -87,15 +87,16 @@ static void archive_count(rkn_stream *stream, size_t *count, size_t max) {
     bool reading = rkn_stream_is_reading(stream);
     size_t value = reading ? read_varint(stream) : *count;
     if (value > max) stream_fail(stream, "a count of %zu is above its limit of %zu", value, max);
-    if (reading && value > rkn_stream_left(stream)) stream_fail(stream, "the data is too short for %zu items", value);
+    if (reading && value > rkn_stream_left(stream))
+        stream_fail(stream, "the data is too short for %zu items", value);
     if (reading)
         *count = stream->failed ? 0 : value;
     else
         write_varint(stream, value);
 }
 
-// An object is its version as a varint, its length in four bytes, and its contents. `mark` is where those begin
-// when writing, and the end of the object around it when reading.
+// An object is its version as a varint, its length in four bytes, and its contents. `mark` is where those
+// begin when writing, and the end of the object around it when reading.
 static rkn_archive_object begin(rkn_stream *stream, uint32_t version) {
     uint32_t length = 0;
     if (!rkn_stream_is_reading(stream)) {
@@ -105,10 +106,12 @@ static rkn_archive_object begin(rkn_stream *stream, uint32_t version) {
     }
     uint64_t found = read_varint(stream);
     if (found > version)
-        stream_fail(stream, "an object has version %llu, but this code reads only up to %u", (unsigned long long)found, version);
+        stream_fail(stream, "an object has version %llu, but this code reads only up to %u",
+                    (unsigned long long)found, version);
     const void *bytes = read_bytes(stream, sizeof length);
     if (bytes) memcpy(&length, bytes, sizeof length);
-    if (length > rkn_stream_left(stream)) stream_fail(stream, "the data is too short for an object of %u bytes", length);
+    if (length > rkn_stream_left(stream))
+        stream_fail(stream, "the data is too short for an object of %u bytes", length);
     if (stream->failed) return (rkn_archive_object){0};
     rkn_archive_object object = {.version = (uint32_t)found, .mark = stream->read_end};
     stream->read_end = stream->at + length;

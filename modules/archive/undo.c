@@ -18,7 +18,9 @@ static size_t newest_before(size_t end, const char *history, bool is_redo) {
     return NONE;
 }
 
-static size_t newest(const char *history, bool is_redo) { return newest_before(archive->states->count, history, is_redo); }
+static size_t newest(const char *history, bool is_redo) {
+    return newest_before(archive->states->count, history, is_redo);
+}
 
 static size_t offset_of(size_t index) {
     size_t offset = 0;
@@ -64,7 +66,8 @@ static bool push(const char *history, bool is_redo, rkn_bytes state) {
     if (!rkn_block_resize(archive->states, top + 1)) return false;
     state_at(top)->history = name;
     state_at(top)->is_redo = is_redo;
-    if (rewrite(top, state) && (below == NONE || rewrite(below, rkn_buffer_bytes(&archive->scratch)))) return true;
+    if (rewrite(top, state) && (below == NONE || rewrite(below, rkn_buffer_bytes(&archive->scratch))))
+        return true;
     remove_state(top);
     return false;
 }
@@ -92,10 +95,12 @@ static bool mark(const char *history) {
 
 // The world is encoded and replaced without the histories, which are put back afterwards.
 static bool around_histories(bool (*run)(void)) {
-    size_t count = archive->states->count, state_bytes = count * sizeof(undo_state), size = archive->bytes->count;
+    size_t count = archive->states->count, state_bytes = count * sizeof(undo_state),
+           size = archive->bytes->count;
     rkn_buffer *aside = &archive->scratch;
     rkn_buffer_truncate(aside, 0);
-    if (!rkn_buffer_append(aside, archive->states->items, state_bytes) || !rkn_buffer_append(aside, archive->bytes->items, size))
+    if (!rkn_buffer_append(aside, archive->states->items, state_bytes) ||
+        !rkn_buffer_append(aside, archive->bytes->items, size))
         return false;
     bool good = rkn_block_resize(archive->states, 0) && rkn_block_resize(archive->bytes, 0) && run();
     if (!rkn_block_resize(archive->bytes, size) || !rkn_block_resize(archive->states, count)) {
@@ -127,7 +132,8 @@ static bool travel(const char *history, bool to_redo, rkn_type_ref *type, void *
 
 static bool perform(rkn_undo_action_ action, const char *history, rkn_type_ref *type, void *value) {
     bool good = (type ? rkn_encode_as(&archive->current, type, value, 1) : around_histories(encode_world)) &&
-                (action == RKN_UNDO_MARK_ ? mark(history) : travel(history, action == RKN_UNDO_FORWARD_, type, value));
+                (action == RKN_UNDO_MARK_ ? mark(history)
+                                          : travel(history, action == RKN_UNDO_FORWARD_, type, value));
     if (!good) rkn_log_error("undo history \"%s\": %s", history, rkn_error());
     return good;
 }

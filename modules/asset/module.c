@@ -68,8 +68,8 @@ static const rkn_asset_loader_api loader_table = {
     .cancelled = decode_cancelled,
 };
 
-RKN_MODULE("asset", .state = &rkn_state, .optional = "events", .start = start, .resume = resume,
-           .suspend = suspend, .stop = kinds_stop, .release = release,
+RKN_MODULE("asset", .state = &rkn_state, .cannot_restart = true, .optional = "events", .start = start,
+           .resume = resume, .suspend = suspend, .stop = kinds_stop, .release = release,
            RKN_PROVIDES(RKN_TABLE(RKN_ASSET_INTERFACE, asset_table),
                         RKN_TABLE(RKN_ASSET_LOADER_INTERFACE, loader_table)),
            RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, -500, begin_frame}, {RKN_PHASE_BEFORE_STEP, 100, news_post},

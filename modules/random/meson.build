@@ -1,0 +1,1 @@
+module_specs += {'random': {'sources': files('random.c')}}

@@ -8,8 +8,9 @@ RKN_STATE(save_state, save);
 static void load_at_start(void) {
     const char *path = rkn_loop_launch()->load;
     if (!path) return;
-    save->has_world = rkn_os_read_all(path, RKN_ENCODED_MAX_BYTES, &save->bytes) &&
-                      (rkn_decode_world(rkn_buffer_bytes(&save->bytes)) || rkn_fail("%s: %s", path, rkn_error()));
+    save->has_world =
+        rkn_os_read_all(path, RKN_ENCODED_MAX_BYTES, &save->bytes) &&
+        (rkn_decode_world(rkn_buffer_bytes(&save->bytes)) || rkn_fail("%s: %s", path, rkn_error()));
     if (!save->has_world) {
         rkn_log_error("cannot load the save: %s", rkn_error());
         save->load_failed = true;

@@ -50,7 +50,8 @@ static file_health read_file(const char *slot, const char *suffix, rkn_buffer *b
         (void)rkn_fail("%s: %s", path.text, rkn_error());
         return FILE_DAMAGED;
     }
-    *info = (rkn_save_info){(int64_t)(file.changed_ns / 1000000000), bytes->size, encoded.version, encoded.is_world, 0};
+    *info = (rkn_save_info){(int64_t)(file.changed_ns / 1000000000), bytes->size, encoded.version,
+                            encoded.is_world, 0};
     return FILE_WHOLE;
 }
 
@@ -59,7 +60,8 @@ static bool read_best_file(const char *slot, rkn_save_info *info, bool tell) {
     file_health newest = read_file(slot, NEWEST, &save->bytes, info);
     if (newest == FILE_WHOLE) return true;
     char cause[512];
-    (void)snprintf(cause, sizeof cause, "%s", newest == FILE_MISSING ? "its newest file is missing" : rkn_error());
+    (void)snprintf(cause, sizeof cause, "%s",
+                   newest == FILE_MISSING ? "its newest file is missing" : rkn_error());
     file_health previous = read_file(slot, PREVIOUS, &save->bytes, info);
     info->is_fallback = previous == FILE_WHOLE;
     if (!tell || (newest == FILE_MISSING && previous == FILE_MISSING)) return previous == FILE_WHOLE;
@@ -77,7 +79,8 @@ static bool write_file(const char *slot, rkn_bytes bytes) {
     file_health health = read_file(slot, NEWEST, &old, &info);
     rkn_buffer_free(&old);
     rkn_path path = path_of(slot, NEWEST), previous = path_of(slot, PREVIOUS);
-    bool keep_old = health == FILE_WHOLE || (health == FILE_UNREADABLE && rkn_mounts_stat(previous.text, NULL) == RKN_OS_MISSING);
+    bool keep_old = health == FILE_WHOLE ||
+                    (health == FILE_UNREADABLE && rkn_mounts_stat(previous.text, NULL) == RKN_OS_MISSING);
     return rkn_mounts_write(path.text, bytes.data, bytes.size, keep_old ? previous.text : NULL);
 }
 
@@ -86,7 +89,8 @@ static bool write_file(const char *slot, rkn_bytes bytes) {
 bool slot_store(const char *slot, rkn_bytes bytes) {
     rkn_bytes answer;
     if (rkn_journal_recall(WRITTEN_RECORD, question(slot), &answer))
-        return (answer.size == 1 && *(const uint8_t *)answer.data) || rkn_fail("the save \"%s\" failed when this was recorded", slot);
+        return (answer.size == 1 && *(const uint8_t *)answer.data) ||
+               rkn_fail("the save \"%s\" failed when this was recorded", slot);
     bool pretend = rkn_loop_in_step() && (rkn_loop_rerunning() || rkn_journal_replaying());
     uint8_t written = pretend || write_file(slot, bytes) || logged("write", slot);
     rkn_journal_note(WRITTEN_RECORD, question(slot), (rkn_bytes){&written, 1});
@@ -102,7 +106,8 @@ rkn_bytes slot_fetch(const char *slot) {
     rkn_save_info info = {0};
     if (!rkn_journal_recall(BYTES_RECORD, question(slot), &answer))
         answer = rkn_journal_note(BYTES_RECORD, question(slot),
-                                  read_best_file(slot, &info, true) ? rkn_buffer_bytes(&save->bytes) : (rkn_bytes){"", 0});
+                                  read_best_file(slot, &info, true) ? rkn_buffer_bytes(&save->bytes)
+                                                                    : (rkn_bytes){"", 0});
     if (!answer.size) (void)rkn_fail("the slot \"%s\" holds no save that can be read", slot);
     return answer;
 }
@@ -123,8 +128,9 @@ bool slot_inspect(const char *slot, rkn_save_info *info, size_t size) {
     rkn_save_info found = {0};
     rkn_bytes answer;
     if (!rkn_journal_recall(INFO_RECORD, question(slot), &answer))
-        answer = rkn_journal_note(INFO_RECORD, question(slot),
-                                  (rkn_bytes){&found, read_best_file(slot, &found, false) ? sizeof found : 0});
+        answer =
+            rkn_journal_note(INFO_RECORD, question(slot),
+                             (rkn_bytes){&found, read_best_file(slot, &found, false) ? sizeof found : 0});
     if (!answer.size) return rkn_fail("the slot \"%s\" holds no save that can be read", slot);
     memcpy(info, answer.data, size < answer.size ? size : answer.size);
     return true;
@@ -135,7 +141,9 @@ static size_t length_without(const char *name, const char *suffix) {
     return length > tail && rkn_equal_nocase(name + length - tail, suffix) ? length - tail : 0;
 }
 
-static int compare_names(const void *a, const void *b) { return strcmp(*(const char *const *)a, *(const char *const *)b); }
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
 
 rkn_listing slot_list(void) {
     rkn_listing files = rkn_file_list("save:/");

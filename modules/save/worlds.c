@@ -1,5 +1,5 @@
-// Saves of the whole world. In the middle of a step the world is half changed and in use, so they wait for its
-// end.
+// Saves of the whole world. In the middle of a step the world is half changed and in use, so they wait for
+// its end.
 #include "internal.h"
 
 #include <rekindle/events.h>
@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 static bool write_now(const char *slot) {
-    return rkn_encode_world(&save->bytes, 0) ? slot_store(slot, rkn_buffer_bytes(&save->bytes)) : logged("write", slot);
+    return rkn_encode_world(&save->bytes, 0) ? slot_store(slot, rkn_buffer_bytes(&save->bytes))
+                                             : logged("write", slot);
 }
 
 static bool ask(const char *slot, bool to_read) {
@@ -33,14 +34,16 @@ static bool check_world(rkn_bytes bytes) {
     if (!info.is_world) return rkn_fail("it holds one value, not a world: use rkn_save_read()");
     const rkn_loaded *code = rkn_loader_game();
     uint64_t version = code && code->game ? code->game->version : 0;
-    return info.version <= version || rkn_fail("it is from version %llu of the game, and this is version %llu",
-                                               (unsigned long long)info.version, (unsigned long long)version);
+    return info.version <= version ||
+           rkn_fail("it is from version %llu of the game, and this is version %llu",
+                    (unsigned long long)info.version, (unsigned long long)version);
 }
 
 static bool read_or_ask(const char *slot, rkn_bytes bytes) {
     if (!check_world(bytes)) return false;
     if (!rkn_loop_in_step())
-        return rkn_loop_phase() == RKN_PHASE_DRAW ? rkn_fail("`draw` cannot change the world") : rkn_decode_world(bytes);
+        return rkn_loop_phase() == RKN_PHASE_DRAW ? rkn_fail("`draw` cannot change the world")
+                                                  : rkn_decode_world(bytes);
     rkn_buffer_truncate(&save->incoming, 0);
     return rkn_buffer_append(&save->incoming, bytes.data, bytes.size) && ask(slot, true);
 }
@@ -65,6 +68,7 @@ void world_end_step(void) {
         if (!each->was_read) each->succeeded = write_now(each->slot);
     rkn_array_each (each, &save->asked)
         if (each->was_read)
-            each->succeeded = rkn_decode_world(rkn_buffer_bytes(&save->incoming)) || logged("read", each->slot);
+            each->succeeded =
+                rkn_decode_world(rkn_buffer_bytes(&save->incoming)) || logged("read", each->slot);
     rkn_array_each (each, &save->asked) rkn_publish_with(RKN_TYPE(rkn_save_event), each);
 }
