@@ -1,0 +1,1 @@
+unit_tests += {'render-soft-scenes': {'sources': files('model.c', 'scenes.c')}}
