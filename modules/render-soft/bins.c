@@ -19,6 +19,8 @@ typedef struct {
     const rkn_render_batch *batch;
     image source;
     box clip;
+    bin *bins;
+    int32_t columns;
 } binner;
 
 typedef struct {
@@ -75,48 +77,50 @@ static bool is_opaque(const command *piece, rkn_render_area tile) {
     return all_opaque(form->texels, form->stride, part);
 }
 
-RKN_INLINE void push(const binner *into, bin *list, command piece) {
-    if (list->cursor != list->limit || add_block(into, list)) *list->cursor++ = piece;
+// Files the part of a command that lies in one tile. Fields are stored one by one, since copying a struct
+// that was just written in pieces stalls the processor.
+RKN_INLINE command *push(const binner *into, bin *list, const command *whole, box part) {
+    if (list->cursor == list->limit && !add_block(into, list)) return NULL;
+    command *piece = list->cursor++;
+    piece->texels = whole->texels;
+    piece->color = whole->color;
+    piece->stride = whole->stride;
+    piece->kind = whole->kind;
+    piece->blend = whole->blend;
+    piece->x = (uint16_t)((uint32_t)part.left % TILE_WIDTH);
+    piece->y = (uint16_t)((uint32_t)part.top % TILE_HEIGHT);
+    piece->width = (uint16_t)(part.right - part.left);
+    piece->height = (uint16_t)(part.bottom - part.top);
+    return piece;
 }
 
-static void file_pieces(const binner *into, command whole, box area) {
-    for (int32_t row = area.top / TILE_HEIGHT; row * TILE_HEIGHT < area.bottom; row++) {
-        for (int32_t column = area.left / TILE_WIDTH; column * TILE_WIDTH < area.right; column++) {
-            rkn_render_area tile = tile_area(into->work, column, row);
-            int32_t left = max_int(area.left, tile.x), top = max_int(area.top, tile.y);
-            command piece = whole;
-            piece.x = (uint16_t)(left - tile.x);
-            piece.y = (uint16_t)(top - tile.y);
-            piece.width = (uint16_t)(min_int(area.right, tile.x + TILE_WIDTH) - left);
-            piece.height = (uint16_t)(min_int(area.bottom, tile.y + TILE_HEIGHT) - top);
-            if (piece.kind == COMMAND_BLIT)
-                piece.texels += (ptrdiff_t)(top - area.top) * piece.stride + (left - area.left);
+// The last command filed covers the whole tile. If it is opaque, nothing before it need be drawn.
+static void drop_hidden(const binner *into, bin *list, rkn_render_area tile) {
+    command last = list->cursor[-1];
+    bool is_first = list->cursor - 1 == list->first->commands && into->quads->first == 0;
+    if (is_first || !is_opaque(&last, tile)) return;
+    command *room = list->first->commands;
+    list->first->next = NULL;
+    *room = last;
+    *list = (bin){room + 1, room + BLOCK_COMMANDS, list->first, true};
+}
 
-            bin *list = &into->quads->bins[row * into->work->columns + column];
-            bool covers_something = list->first || into->quads->first || !into->work->clear;
-            if (piece.width == tile.width && piece.height == tile.height && covers_something &&
-                is_opaque(&piece, tile))
-                *list = (bin){.hides_earlier = true};
-            push(into, list, piece);
+static void file_pieces(const binner *into, const command *whole, const box *area) {
+    for (int32_t row = area->top / TILE_HEIGHT; row * TILE_HEIGHT < area->bottom; row++) {
+        for (int32_t column = area->left / TILE_WIDTH; column * TILE_WIDTH < area->right; column++) {
+            rkn_render_area tile = tile_area(into->work, column, row);
+            box part = {max_int(area->left, tile.x), max_int(area->top, tile.y),
+                        min_int(area->right, tile.x + TILE_WIDTH),
+                        min_int(area->bottom, tile.y + TILE_HEIGHT)};
+            bin *list = &into->bins[row * into->columns + column];
+            command *piece = push(into, list, whole, part);
+            if (!piece) return;
+            if (whole->kind == COMMAND_BLIT)
+                piece->texels += (ptrdiff_t)(part.top - area->top) * whole->stride + (part.left - area->left);
+            if (part.right - part.left == tile.width && part.bottom - part.top == tile.height)
+                drop_hidden(into, list, tile);
         }
     }
-}
-
-// `area` is inside the clip, and not empty.
-RKN_INLINE void file(const binner *into, command whole, box area) {
-    uint32_t x = (uint32_t)area.left % TILE_WIDTH, y = (uint32_t)area.top % TILE_HEIGHT;
-    uint32_t width = (uint32_t)(area.right - area.left), height = (uint32_t)(area.bottom - area.top);
-    if (x + width >= TILE_WIDTH || y + height > TILE_HEIGHT) {
-        file_pieces(into, whole, area);
-        return;
-    }
-    whole.x = (uint16_t)x;
-    whole.y = (uint16_t)y;
-    whole.width = (uint16_t)width;
-    whole.height = (uint16_t)height;
-    uint32_t tile =
-        (uint32_t)area.top / TILE_HEIGHT * (uint32_t)into->work->columns + (uint32_t)area.left / TILE_WIDTH;
-    push(into, &into->quads->bins[tile], whole);
 }
 
 // Any quad
@@ -169,8 +173,10 @@ static void add_edges(shape *form, const point *corners, size_t count, box area)
         int32_t top = first_pixel(upper->y, area.top, area.bottom),
                 bottom = first_pixel(lower->y, area.top, area.bottom);
         if (top == bottom) continue;
-        form->edges[form->edge_count++] = (edge){
-            upper->x, upper->y, (lower->x - upper->x) / (lower->y - upper->y), top, bottom, is_descending};
+        edge *place = &form->edges[form->edge_count++];
+        for (; place != form->edges && place[-1].top > top; place--) *place = place[-1];
+        *place = (edge){upper->x, upper->y, (lower->x - upper->x) / (lower->y - upper->y),
+                        top,      bottom,   is_descending};
     }
 }
 
@@ -193,7 +199,7 @@ static void bin_any(const binner *into, const rkn_render_quad *quad) {
     point across = {corners[2].x - origin.x, corners[2].y - origin.y},
           down = {corners[0].x - origin.x, corners[0].y - origin.y};
     double signed_area = across.x * down.y - across.y * down.x;
-    if (signed_area == 0 || !isfinite(signed_area + last.x + last.y)) return;
+    if (!(quad->color & 0xff) || signed_area == 0 || !isfinite(signed_area + last.x + last.y)) return;
     box area = bound(corners, count, into->clip);
     if (area.left == area.right || area.top == area.bottom) return;
 
@@ -227,50 +233,84 @@ static void bin_any(const binner *into, const rkn_render_quad *quad) {
         else
             whole.kind = linear ? COMMAND_SPANS_LINEAR : COMMAND_SPANS;
     }
-    file(into, whole, area);
+    file_pieces(into, &whole, &area);
 }
 
-// The commonest quad: upright, under an upright view, with a texel for each pixel. False if it is another.
-RKN_INLINE bool bin_blit(const binner *into, const rkn_render_view *view, const rkn_render_quad *quad) {
-    if (quad->y0 != quad->y1 || quad->x0 != quad->x2 || quad->flags & ~RKN_RENDER_LINEAR) return false;
-    long x = lrintf((view->xx * (quad->x0 - view->from_x) + view->to_x) * SUBPIXELS);
-    long y = lrintf((view->yy * (quad->y0 - view->from_y) + view->to_y) * SUBPIXELS);
-    long right = lrintf((view->xx * (quad->x1 - view->from_x) + view->to_x) * SUBPIXELS);
-    long bottom = lrintf((view->yy * (quad->y2 - view->from_y) + view->to_y) * SUBPIXELS);
-    enum { FAR = 1 << 30 };
-    if (x < -FAR || x > FAR || y < -FAR || y > FAR) return false;
-    if (right != x + (long)quad->width * SUBPIXELS || bottom != y + (long)quad->height * SUBPIXELS)
-        return false;
+// Blits: upright, with a texel for each pixel. Most quads are, so their left, top, right and bottom are
+// worked out together, as the four lanes of a vector.
 
-    // Where in the first texel the first pixel's centre falls.
-    long phase_x = (HALF_PIXEL - x) & (SUBPIXELS - 1), phase_y = (HALF_PIXEL - y) & (SUBPIXELS - 1);
-    const long last_phase = SUBPIXELS - 1 - (long)(RKN_RENDER_BIAS * SUBPIXELS);
-    if (quad->flags ? phase_x != HALF_PIXEL || phase_y != HALF_PIXEL
-                    : phase_x > last_phase || phase_y > last_phase)
-        return false;
+typedef float float_sides __attribute__((vector_size(16)));
+typedef int32_t sides __attribute__((vector_size(16)));
+typedef uint32_t side_bits __attribute__((vector_size(16)));
 
-    int32_t left = (int32_t)((x + HALF_PIXEL - 1) >> 8), top = (int32_t)((y + HALF_PIXEL - 1) >> 8);
-    box area = {max_int(left, into->clip.left), max_int(top, into->clip.top),
-                min_int(left + quad->width, into->clip.right),
-                min_int(top + quad->height, into->clip.bottom)};
-    if (area.left >= area.right || area.top >= area.bottom) return true;
-    const uint32_t *texels =
-        image_at(&into->source, quad->page, quad->u + area.left - left, quad->v + area.top - top);
-    file(into,
-         (command){.texels = texels,
-                   .color = quad->color,
-                   .stride = (uint16_t)into->source.stride,
-                   .kind = COMMAND_BLIT,
-                   .blend = (uint8_t)into->batch->blend},
-         area);
-    return true;
+typedef struct {
+    float_sides from, scale, to;
+} upright_view;
+
+RKN_INLINE bool any_side(sides flags) {
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    return ((halves)flags)[0] | ((halves)flags)[1];
+}
+
+// False if it is not a blit; otherwise the pixels that it covers.
+RKN_INLINE bool find_blit(const upright_view *view, const rkn_render_quad *quad, sides *covered) {
+    if (quad->flags & ~RKN_RENDER_LINEAR) return false;
+    float_sides corners = {quad->x0, quad->y0, quad->x1, quad->y2},
+                others = {quad->x2, quad->y1, quad->x1, quad->y2};
+    // Within 2^22 of 1.5 * 2^23, a float is a whole number, which its low 23 bits hold.
+    const float_sides rounder = (float_sides){0} + 0x1.8p23F;
+    side_bits rounded = (side_bits)((view->scale * (corners - view->from) + view->to) * SUBPIXELS + rounder);
+    sides at = (sides)(rounded & 0x7fffff) - (1 << 22);
+    sides misfit = (corners != others) | (sides)((rounded ^ (side_bits)rounder) >> 23);
+    misfit |= (sides){at[0], at[1], at[0], at[1]} + (sides){0, 0, quad->width, quad->height} * SUBPIXELS - at;
+    // Where in its texel a pixel's centre falls.
+    sides phase = (HALF_PIXEL - at) & (SUBPIXELS - 1);
+    misfit |= quad->flags ? phase != HALF_PIXEL : phase >= SUBPIXELS - (int32_t)(RKN_RENDER_BIAS * SUBPIXELS);
+    *covered = (at + HALF_PIXEL - 1) >> 8;
+    return !any_side(misfit);
+}
+
+RKN_INLINE command blit_of(const binner *into, const rkn_render_quad *quad) {
+    return (command){.texels = image_at(&into->source, quad->page, quad->u, quad->v),
+                     .color = quad->color,
+                     .stride = (uint16_t)into->source.stride,
+                     .kind = COMMAND_BLIT,
+                     .blend = (uint8_t)into->batch->blend};
+}
+
+static void bin_cut_blit(const binner *into, const rkn_render_quad *quad, sides covered) {
+    box area = {max_int(covered[0], into->clip.left), max_int(covered[1], into->clip.top),
+                min_int(covered[2], into->clip.right), min_int(covered[3], into->clip.bottom)};
+    if (area.left >= area.right || area.top >= area.bottom) return;
+    command whole = blit_of(into, quad);
+    whole.texels += (ptrdiff_t)(area.top - covered[1]) * whole.stride + (area.left - covered[0]);
+    file_pieces(into, &whole, &area);
 }
 
 static void bin_run(const binner *into, const rkn_render_quad *quad, const rkn_render_quad *end) {
-    const rkn_render_view view = into->batch->view;
-    bool upright_view = view.xy == 0 && view.yx == 0;
-    for (; quad < end; quad++)
-        if (quad->color & 0xff && !(upright_view && bin_blit(into, &view, quad))) bin_any(into, quad);
+    const rkn_render_view *view = &into->batch->view;
+    const upright_view upright = {{view->from_x, view->from_y, view->from_x, view->from_y},
+                                  {view->xx, view->yy, view->xx, view->yy},
+                                  {view->to_x, view->to_y, view->to_x, view->to_y}};
+    const bool is_upright = view->xy == 0 && view->yx == 0;
+    const sides clip_low = {into->clip.left, into->clip.top, INT32_MIN, INT32_MIN};
+    const sides clip_high = {INT32_MAX, INT32_MAX, into->clip.right, into->clip.bottom};
+    for (sides covered; quad < end; quad++) {
+        if (!is_upright || !find_blit(&upright, quad, &covered)) {
+            bin_any(into, quad);
+            continue;
+        }
+        sides first = {covered[0], covered[1], covered[0], covered[1]};
+        sides other_tile = ((covered - 1) ^ first) & (sides){0, 0, -TILE_WIDTH, -TILE_HEIGHT};
+        if (any_side((covered < clip_low) | (covered > clip_high) | other_tile)) {
+            bin_cut_blit(into, quad, covered);
+            continue;
+        }
+        command whole = blit_of(into, quad);
+        uint32_t tile =
+            (uint32_t)covered[1] / TILE_HEIGHT * (uint32_t)into->columns + (uint32_t)covered[0] / TILE_WIDTH;
+        push(into, &into->bins[tile], &whole, (box){covered[0], covered[1], covered[2], covered[3]});
+    }
 }
 
 void bin_chunk(const drawing *work, chunk *quads, rkn_arena *arena) {
@@ -284,7 +324,7 @@ void bin_chunk(const drawing *work, chunk *quads, rkn_arena *arena) {
                     min_int(batch->clip.x + batch->clip.width, work->target.width),
                     min_int(batch->clip.y + batch->clip.height, work->target.height)};
         if (clip.left >= clip.right || clip.top >= clip.bottom) continue;
-        bin_run(&(binner){work, quads, arena, batch, *source, clip},
+        bin_run(&(binner){work, quads, arena, batch, *source, clip, quads->bins, work->columns},
                 work->pass->quads + (batch->first > quads->first ? batch->first : quads->first),
                 work->pass->quads + (batch_end < end ? batch_end : end));
     }

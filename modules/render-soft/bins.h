@@ -24,7 +24,7 @@ typedef struct {
     int32_t stride, width, height;
     uint32_t edge_count;
     gradient u, v;
-    edge edges[]; // None if it is upright.
+    edge edges[]; // In order of their tops. None if it is upright.
 } shape;
 
 typedef enum {

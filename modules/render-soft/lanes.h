@@ -15,6 +15,7 @@ enum { LANES = 4 };
 typedef uint32_t pixels __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef double doubles __attribute__((vector_size(4 * LANES))); // One for every two lanes.
 typedef uint16_t words __attribute__((vector_size(4 * LANES))); // Two for each pixel.
 
 RKN_INLINE pixels splat(uint32_t pixel) { return (pixels){0} + pixel; }
@@ -30,6 +31,7 @@ RKN_INLINE void store(uint32_t *to, pixels value) { __builtin_memcpy(to, &value,
 #ifdef SOFT_AVX2
 
 #define LANE_NUMBERS ((ints){0, 1, 2, 3, 4, 5, 6, 7})
+#define HALF_LANE_NUMBERS ((doubles){0, 1, 2, 3})
 
 RKN_INLINE words multiply_high(words a, words b) { return (words)_mm256_mulhi_epu16((__m256i)a, (__m256i)b); }
 RKN_INLINE pixels add_saturated(pixels a, pixels b) {
@@ -50,8 +52,23 @@ RKN_INLINE floats clamp(floats value, float most) {
     return _mm256_min_ps(_mm256_max_ps(value, _mm256_setzero_ps()), _mm256_set1_ps(most));
 }
 
+RKN_INLINE ints clamp_to_ints(doubles first, doubles second, double most) {
+    __m256d zero = _mm256_setzero_pd(), high = _mm256_set1_pd(most);
+    return (ints)_mm256_setr_m128i(_mm256_cvttpd_epi32(_mm256_min_pd(_mm256_max_pd(first, zero), high)),
+                                   _mm256_cvttpd_epi32(_mm256_min_pd(_mm256_max_pd(second, zero), high)));
+}
+
+// The gather instruction is slower than eight loads on AMD, and on Intel since Downfall was patched. Without
+// `volatile` the compiler would extract the indices from their register, which is slower again.
 RKN_INLINE pixels gather(const uint32_t *from, ints at) {
-    return (pixels)_mm256_i32gather_epi32((const int *)from, (__m256i)at, 4);
+    volatile union {
+        ints all;
+        uint32_t each[LANES];
+    } index = {at};
+#define LANE(i) _mm256_set1_epi32((int)from[index.each[i]])
+#define PAIR(i) _mm256_blend_epi32(LANE(i), LANE((i) + 1), 0xaa)
+#define HALF(i) _mm256_blend_epi32(PAIR(i), PAIR((i) + 2), 0xcc)
+    return (pixels)_mm256_blend_epi32(HALF(0), HALF(4), 0xf0);
 }
 
 // The same, when each index is below LANES.
@@ -62,6 +79,7 @@ RKN_INLINE pixels gather_near(const uint32_t *from, ints at) {
 #else
 
 #define LANE_NUMBERS ((ints){0, 1, 2, 3})
+#define HALF_LANE_NUMBERS ((doubles){0, 1})
 
 RKN_INLINE words multiply_high(words a, words b) {
     uint16_t left[2 * LANES],
@@ -95,6 +113,18 @@ RKN_INLINE floats clamp(floats value, float most) {
     floats high = (floats){0} + most, positive = (floats)((ints)value & (value > 0));
     ints is_below = positive < high;
     return (floats)(((ints)positive & is_below) | ((ints)high & ~is_below));
+}
+
+RKN_INLINE doubles clamp_doubles(doubles value, double most) {
+    doubles high = (doubles){0} + most, positive = (doubles)((ints)value & (ints)(value > 0));
+    ints is_below = (ints)(positive < high);
+    return (doubles)(((ints)positive & is_below) | ((ints)high & ~is_below));
+}
+
+RKN_INLINE ints clamp_to_ints(doubles first, doubles second, double most) {
+    first = clamp_doubles(first, most);
+    second = clamp_doubles(second, most);
+    return (ints){(int32_t)first[0], (int32_t)first[1], (int32_t)second[0], (int32_t)second[1]};
 }
 
 RKN_INLINE pixels gather(const uint32_t *from, ints at) {

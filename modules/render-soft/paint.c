@@ -5,10 +5,12 @@
 
 // A span's last vector may begin at the tile's last pixel.
 enum { TILE_STRIDE = TILE_WIDTH + 8, TILE_VECTORS = TILE_WIDTH / LANES };
+_Static_assert(TILE_WIDTH <= 256 && TILE_HEIGHT <= 256, "a place in a tile fits two bytes");
 
 typedef struct {
     _Alignas(64) uint32_t pixels[TILE_HEIGHT * TILE_STRIDE];
-    rkn_render_area area; // In the target.
+    uint32_t vectors[(TILE_HEIGHT + 1) * TILE_VECTORS]; // See list_vectors().
+    rkn_render_area area;                               // In the target.
 } tile;
 
 typedef struct {
@@ -150,23 +152,41 @@ RKN_INLINE void stretch_linear(tile *into, const command *piece, brush with) {
 
 // For each row of the tile, where a descending and an ascending edge cross it.
 typedef struct {
-    int32_t cut[2][TILE_HEIGHT];
+    int32_t cut[2][TILE_HEIGHT + LANES];
 } crossings;
 
-static void find_crossings(const tile *into, const command *piece, crossings *found) {
+// An edge may write a few rows past its end. Edges are in order of their tops, so the next one mends that.
+RKN_INLINE void find_crossings(const tile *into, const command *piece, crossings *found) {
     // A pixel centre that is exactly on an edge must not be lost to the rounding of its slope.
-    const double tie = 0x1p-30, width = piece->width;
+    const double tie = 0x1p-30;
     int32_t top = into->area.y + piece->y, right = piece->x + piece->width;
     for (uint32_t i = 0; i < piece->shape->edge_count; i++) {
-        const edge side = piece->shape->edges[i];
-        double to_right = into->area.x + right + 0.5 + tie - side.x;
-        int32_t *cut = found->cut[side.is_descending], end = min_int(side.bottom, top + piece->height);
-        for (int32_t y = max_int(side.top, top); y < end; y++) {
-            double distance = to_right - (y + 0.5 - side.y) * side.slope;
-            distance = distance > 0 ? distance : 0;
-            cut[y - into->area.y] = right - (int32_t)(distance < width ? distance : width);
+        const edge *side = &piece->shape->edges[i];
+        double to_right = into->area.x + right + 0.5 + tie - side->x;
+        int32_t end = min_int(side->bottom, top + piece->height);
+        for (int32_t y = max_int(side->top, top); y < end; y += LANES) {
+            doubles first = HALF_LANE_NUMBERS + (y + 0.5 - side->y), second = first + LANES / 2.0;
+            ints distance =
+                clamp_to_ints(to_right - first * side->slope, to_right - second * side->slope, piece->width);
+            store((uint32_t *)&found->cut[side->is_descending][y - into->area.y], (pixels)(right - distance));
         }
     }
+}
+
+// Lists the vectors that the spans take, each as x | y << 8 | the span's end << 16. One loop over that list
+// has no branch to mispredict, where a loop for each row would have one in every few vectors.
+static uint32_t *list_vectors(const tile *into, const command *piece, uint32_t *list) {
+    crossings rows;
+    find_crossings(into, piece, &rows);
+    const int32_t width = piece->width;
+    for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
+        int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
+                right = max_int(rows.cut[0][y], rows.cut[1][y]);
+        for (int32_t x = 0; x < width; x += LANES * LANES)
+            store(list + x / LANES, (pixels)(LANE_NUMBERS * LANES + (left + x + (y << 8) + (right << 16))));
+        list += (uint32_t)(right - left + LANES - 1) / LANES;
+    }
+    return list;
 }
 
 RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
@@ -180,25 +200,23 @@ RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
 }
 
 RKN_INLINE void spans(tile *into, const command *piece, brush with, command_kind kind) {
-    crossings rows;
-    find_crossings(into, piece, &rows);
+    const uint32_t *end = list_vectors(into, piece, into->vectors);
     const shape form = *piece->shape;
     const float u_corner = at_corner(form.u, into), v_corner = at_corner(form.v, into);
     const pixels solid = shade(with, splat(*form.texels));
-    for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
-        int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
-                right = max_int(rows.cut[0][y], rows.cut[1][y]);
-        float u_row = u_corner + (float)y * (float)form.u.per_y,
-              v_row = v_corner + (float)y * (float)form.v.per_y;
-        for (int32_t x = left; x < right; x += LANES) {
-            floats u = clamp(u_row + from_column(x) * (float)form.u.per_x, (float)(form.width - 1));
-            floats v = clamp(v_row + from_column(x) * (float)form.v.per_x, (float)(form.height - 1));
-            pixels source = solid;
-            if (kind == COMMAND_SPANS)
-                source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
-            if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
-            put(with, into->pixels + (ptrdiff_t)y * TILE_STRIDE + x, keep_first(source, right - x));
-        }
+    for (const uint32_t *each = into->vectors; each != end; each++) {
+        ints place = (ints)splat(*each), columns = (place & 0xff) + LANE_NUMBERS;
+        floats x = to_floats(columns), y = to_floats(place >> 8 & 0xff);
+        floats u =
+            clamp(u_corner + y * (float)form.u.per_y + x * (float)form.u.per_x, (float)(form.width - 1));
+        floats v =
+            clamp(v_corner + y * (float)form.v.per_y + x * (float)form.v.per_x, (float)(form.height - 1));
+        pixels source = solid;
+        if (kind == COMMAND_SPANS)
+            source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
+        if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
+        put(with, into->pixels + (size_t)(*each >> 8 & 0xff) * TILE_STRIDE + (*each & 0xff),
+            source & (pixels)(columns < place >> 16));
     }
 }
 
