@@ -9,7 +9,7 @@ static bool is_built_here(void) {
     const char *target = rkn_loop_launch()->target;
     if (!target || !(is_command("dev") || is_command("run"))) return false;
     const char *dot = strrchr(target, '.');
-    return rkn_os_stat(target, NULL) == RKN_OS_FOLDER || (dot && strcmp(dot, ".c") == 0);
+    return rkn_os_stat(target, NULL) == RKN_OS_FOLDER || (dot && rkn_equal_nocase(dot, ".c"));
 }
 
 static void report_failure(void) {

@@ -1,4 +1,4 @@
-// rekindle build PATH [-o FILE] [--release]
+// rekindle build PATH -o FILE [--release]
 #include "../common/tree.h"
 
 #include <rekindle/build.h>
@@ -42,13 +42,13 @@ static bool deliver(const char *module, const char *path) {
 static int run(void) {
     const char *output = rkn_loop_launch()->output;
     rkn_builder *builder = NULL;
-    if (!output || may_replace(output))
+    if (may_replace(output))
         builder = rkn_builder_open(.target = rkn_loop_launch()->target,
                                    .profile = has_flag("--release") ? RKN_BUILD_RELEASE : RKN_BUILD_DEBUG);
     bool built = builder && rkn_builder_run(builder) &&
-                 (!output || deliver(rkn_builder_result(builder)->module, output));
+                 deliver(rkn_builder_result(builder)->module, output);
     if (built)
-        rkn_log_info("built %s", output ? output : rkn_builder_result(builder)->module);
+        rkn_log_info("built %s", output);
     else
         rkn_log_error("%s", rkn_error());
     rkn_builder_close(builder);

@@ -79,10 +79,6 @@ static bool make(pack *made) {
 
 static int run(void) {
     pack made = {.output = rkn_loop_launch()->output};
-    if (!made.output) {
-        rkn_log_error("pack needs -o DIR, the folder to make");
-        return 2;
-    }
     bool done = make(&made);
     if (done)
         rkn_log_info(
