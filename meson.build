@@ -20,7 +20,6 @@ library_packages = {
   'egl': 'libegl-dev',
   'expat': 'libexpat1-dev',
   'glfw3': 'libglfw3-dev',
-  'inih': 'libinih-dev',
   'jansson': 'libjansson-dev',
   'libdw': 'libdw-dev',
   'libutf8proc': 'libutf8proc-dev',

@@ -1,6 +1,8 @@
 # The program finds its files from its own folder, so this layout is fixed below any prefix.
 install_subdir('../include', install_dir: 'include', strip_directory: true)
-install_subdir('../assets', install_dir: 'share/rekindle', strip_directory: true)
+foreach folder : ['licenses', 'module-template', 'template']
+  install_subdir('../assets' / folder, install_dir: 'share/rekindle')
+endforeach
 install_subdir('../docs', install_dir: 'share/doc/rekindle', strip_directory: true)
 install_man('rekindle.1')
 
@@ -17,3 +19,4 @@ configure_file(input: 'rekindle.pc.in', output: 'rekindle.pc', install_dir: 'lib
 
 meson.override_dependency('rekindle',
   declare_dependency(dependencies: rekindle_dep, compile_args: game_compile_args, link_args: game_link_args))
+meson.override_find_program('rekindle', rekindle)

@@ -34,6 +34,7 @@ const option_info options[] = {
     {"--replay", "FILE", "Play a recording to its end"},
     {"--hash", NULL, "Print the world's hash at exit"},
     {"-o", "PATH", "Where the result goes"},
+    {"--release", NULL, "Optimise it, as pack does"},
     {"--module", NULL, "Start an engine module instead of a game"},
     {"--release", NULL, "Optimise, as for a packed game"},
     {"--archive", NULL, "Also make an archive of the folder"},
