@@ -45,8 +45,7 @@ static int run(void) {
     if (may_replace(output))
         builder = rkn_builder_open(.target = rkn_loop_launch()->target,
                                    .profile = has_flag("--release") ? RKN_BUILD_RELEASE : RKN_BUILD_DEBUG);
-    bool built = builder && rkn_builder_run(builder) &&
-                 deliver(rkn_builder_result(builder)->module, output);
+    bool built = builder && rkn_builder_run(builder) && deliver(rkn_builder_result(builder)->module, output);
     if (built)
         rkn_log_info("built %s", output);
     else

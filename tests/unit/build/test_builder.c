@@ -146,7 +146,9 @@ static void project_without_sources_says_where_they_go(void **unused) {
     assert_null(rkn_builder_open(.target = engine_path("src/notes.txt")));
 }
 
-TESTS(cmocka_unit_test(only_what_changed_is_compiled), cmocka_unit_test(errors_of_compiler_and_linker_have_a_place),
+TESTS(cmocka_unit_test(only_what_changed_is_compiled),
+      cmocka_unit_test(errors_of_compiler_and_linker_have_a_place),
       cmocka_unit_test(missing_header_is_waited_for), cmocka_unit_test(precompiled_headers_change_no_meaning),
       cmocka_unit_test(cancelled_run_reports_nothing_and_spoils_nothing),
-      cmocka_unit_test(flags_are_split_as_a_shell_does), cmocka_unit_test(project_without_sources_says_where_they_go))
+      cmocka_unit_test(flags_are_split_as_a_shell_does),
+      cmocka_unit_test(project_without_sources_says_where_they_go))

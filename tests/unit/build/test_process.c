@@ -26,8 +26,9 @@ static void arguments_folder_and_environment_arrive_unchanged(void **unused) {
     engine_start(NULL);
     const char *arguments[] = {"sh", "-c", "cat note; printf '|%s|%s' \"$0\" \"$HOME\"", "a 'b' $c", NULL};
     const char *environment[] = {"HOME=else where", NULL};
-    rkn_process *shell = finished(
-        rkn_process_start(.arguments = arguments, .folder = engine_path("Spël 游戏"), .environment = environment));
+    rkn_process *shell =
+        finished(rkn_process_start(.arguments = arguments, .folder = engine_path("Spël 游戏"),
+                                   .environment = environment));
     assert_string_equal(rkn_process_output(shell), "here|a 'b' $c|else where");
     rkn_process_close(shell);
 }
