@@ -75,7 +75,7 @@ RKN_INLINE bool rkn_stream_is_reading(const rkn_stream *stream) {
 
 // For a value that was read whole but makes no sense.
 RKN_INLINE void rkn_stream_fail(rkn_stream *stream, const char *cause) {
-    rkn_archive_table()->fail(stream, cause);
+    (rkn_archive_table()->fail)(stream, cause); // Test frameworks have macros of that name.
 }
 
 // What has been written or read so far.
