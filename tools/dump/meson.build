@@ -1,0 +1,1 @@
+module_specs += {'command-dump': {'sources': files('dump.c')}}

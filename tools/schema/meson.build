@@ -1,0 +1,1 @@
+module_specs += {'command-schema': {'sources': files('schema.c')}}
