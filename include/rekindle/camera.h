@@ -4,7 +4,7 @@
 //     rkn_camera *camera = rkn_camera_main();
 //     camera->zoom = 3;
 //     rkn_camera_follow(camera, g->hero);
-//     vec2s aim = rkn_camera_to_world(camera, rkn_mouse());
+//     vec2s aim = rkn_camera_to_world(camera, rkn_mouse_pos());
 #pragma once
 
 #include <rekindle/base.h>

@@ -87,6 +87,15 @@ typedef struct {
     uint32_t modifiers; // rkn_modifier
 } rkn_input_event;
 
+// Writes a character as UTF-8 with a terminator, and counts its bytes.
+RKN_INLINE size_t rkn_utf8_encode(uint32_t codepoint, char text[5]) {
+    unsigned extra = codepoint < 0x80 ? 0 : codepoint < 0x800 ? 1 : codepoint < 0x10000 ? 2 : 3;
+    text[0] = (char)((extra ? 0xff80U >> extra : 0) | codepoint >> 6 * extra);
+    for (unsigned i = 1; i <= extra; i++) text[i] = (char)(0x80 | (codepoint >> 6 * (extra - i) & 0x3f));
+    text[extra + 1] = 0;
+    return extra + 1;
+}
+
 typedef enum {
     RKN_CURSOR_ARROW,
     RKN_CURSOR_HAND,

@@ -29,9 +29,9 @@ typedef struct {
     float panel_slice;                          // Their border, in texels.
 } rkn_ui_theme;
 
-#define RKN_UI_THEME_DEFAULTS                                                                              \
-    .text_size = RKN_UI_AUTO, .row_height = RKN_UI_AUTO, .padding = RKN_UI_AUTO, .gap = RKN_UI_AUTO,       \
-    .radius = RKN_UI_AUTO, .text = 0xeef1f8ffU, .dim_text = 0x929bb5ffU, .accent = 0xffad4dffU,            \
+#define RKN_UI_THEME_DEFAULTS                                                                           \
+    .text_size = RKN_UI_AUTO, .row_height = RKN_UI_AUTO, .padding = RKN_UI_AUTO, .gap = RKN_UI_AUTO,    \
+    .radius = RKN_UI_AUTO, .text = 0xeef1f8ffU, .dim_text = 0x929bb5ffU, .accent = 0xffad4dffU,         \
     .text_on_accent = 0x24170affU, .panel = 0x1a1e2dffU, .border = 0x3b4462ffU, .control = 0x2d344cffU, \
     .backdrop = 0x06070cb4U, .panel_slice = 8
 
@@ -145,8 +145,11 @@ typedef struct {
 RKN_INTERFACE(rkn_ui, RKN_UI_INTERFACE)
 
 // The theme is part of the world. It can be set in `init`, or before the first panel in `ui`.
-RKN_INLINE void rkn_ui_set_theme_with(const rkn_ui_theme *theme) { rkn_ui_table()->set_theme(theme, sizeof *theme); }
-#define rkn_ui_set_theme(...) RKN_CALL(rkn_ui_set_theme_with, rkn_ui_theme, RKN_UI_THEME_DEFAULTS, __VA_ARGS__)
+RKN_INLINE void rkn_ui_set_theme_with(const rkn_ui_theme *theme) {
+    rkn_ui_table()->set_theme(theme, sizeof *theme);
+}
+#define rkn_ui_set_theme(...) \
+    RKN_CALL(rkn_ui_set_theme_with, rkn_ui_theme, RKN_UI_THEME_DEFAULTS, __VA_ARGS__)
 
 // Layout. Widgets go down their panel; those outside any get a plain one in the middle of the screen.
 
@@ -163,28 +166,45 @@ RKN_INLINE void rkn_ui_space(float rows) { rkn_ui_table()->space(rows); }
 
 // Widgets
 
-RKN_INLINE void rkn_ui_label_with(const rkn_ui_label_desc *desc) { rkn_ui_table()->label(desc, sizeof *desc); }
-#define rkn_ui_label(...) RKN_CALL(rkn_ui_label_with, rkn_ui_label_desc, RKN_UI_LABEL_DEFAULTS, .text = __VA_ARGS__)
+RKN_INLINE void rkn_ui_label_with(const rkn_ui_label_desc *desc) {
+    rkn_ui_table()->label(desc, sizeof *desc);
+}
+#define rkn_ui_label(...) \
+    RKN_CALL(rkn_ui_label_with, rkn_ui_label_desc, RKN_UI_LABEL_DEFAULTS, .text = __VA_ARGS__)
 
-RKN_INLINE bool rkn_ui_button_with(const rkn_ui_button_desc *desc) { return rkn_ui_table()->button(desc, sizeof *desc); }
+RKN_INLINE bool rkn_ui_button_with(const rkn_ui_button_desc *desc) {
+    return rkn_ui_table()->button(desc, sizeof *desc);
+}
 #define rkn_ui_button(...) RKN_CALL(rkn_ui_button_with, rkn_ui_button_desc, .text = __VA_ARGS__)
 
-RKN_INLINE bool rkn_ui_toggle_with(const rkn_ui_toggle_desc *desc) { return rkn_ui_table()->toggle(desc, sizeof *desc); }
+RKN_INLINE bool rkn_ui_toggle_with(const rkn_ui_toggle_desc *desc) {
+    return rkn_ui_table()->toggle(desc, sizeof *desc);
+}
 #define rkn_ui_toggle(...) RKN_CALL(rkn_ui_toggle_with, rkn_ui_toggle_desc, .text = __VA_ARGS__)
 
-RKN_INLINE bool rkn_ui_slider_with(const rkn_ui_slider_desc *desc) { return rkn_ui_table()->slider(desc, sizeof *desc); }
-#define rkn_ui_slider(...) RKN_CALL(rkn_ui_slider_with, rkn_ui_slider_desc, RKN_UI_SLIDER_DEFAULTS, .text = __VA_ARGS__)
+RKN_INLINE bool rkn_ui_slider_with(const rkn_ui_slider_desc *desc) {
+    return rkn_ui_table()->slider(desc, sizeof *desc);
+}
+#define rkn_ui_slider(...) \
+    RKN_CALL(rkn_ui_slider_with, rkn_ui_slider_desc, RKN_UI_SLIDER_DEFAULTS, .text = __VA_ARGS__)
 
 // rkn_ui_list("Level", &g->level, names, RKN_COUNT(names))
-RKN_INLINE bool rkn_ui_list_with(const rkn_ui_list_desc *desc) { return rkn_ui_table()->list(desc, sizeof *desc); }
-#define rkn_ui_list(...) RKN_CALL(rkn_ui_list_with, rkn_ui_list_desc, RKN_UI_LIST_DEFAULTS, .text = __VA_ARGS__)
+RKN_INLINE bool rkn_ui_list_with(const rkn_ui_list_desc *desc) {
+    return rkn_ui_table()->list(desc, sizeof *desc);
+}
+#define rkn_ui_list(...) \
+    RKN_CALL(rkn_ui_list_with, rkn_ui_list_desc, RKN_UI_LIST_DEFAULTS, .text = __VA_ARGS__)
 
 // rkn_ui_field("Name", g->name, sizeof g->name)
-RKN_INLINE bool rkn_ui_field_with(const rkn_ui_field_desc *desc) { return rkn_ui_table()->field(desc, sizeof *desc); }
+RKN_INLINE bool rkn_ui_field_with(const rkn_ui_field_desc *desc) {
+    return rkn_ui_table()->field(desc, sizeof *desc);
+}
 #define rkn_ui_field(...) RKN_CALL(rkn_ui_field_with, rkn_ui_field_desc, .text = __VA_ARGS__)
 
 // rkn_ui_binding("Left", "move", RKN_PUSH_LEFT)
-RKN_INLINE bool rkn_ui_binding_with(const rkn_ui_binding_desc *desc) { return rkn_ui_table()->binding(desc, sizeof *desc); }
+RKN_INLINE bool rkn_ui_binding_with(const rkn_ui_binding_desc *desc) {
+    return rkn_ui_table()->binding(desc, sizeof *desc);
+}
 #define rkn_ui_binding(...) RKN_CALL(rkn_ui_binding_with, rkn_ui_binding_desc, .text = __VA_ARGS__)
 
 // Whether the player has left this panel with Escape or the pad's east button. Those reach the game only

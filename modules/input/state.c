@@ -76,14 +76,6 @@ static void turn_wheel(vec2s amount) {
     }
 }
 
-static void append_utf8(rkn_buffer *text, uint32_t codepoint) {
-    static const uint8_t first_bits[] = {0x00, 0xc0, 0xe0, 0xf0};
-    unsigned extra = codepoint < 0x80 ? 0 : codepoint < 0x800 ? 1 : codepoint < 0x10000 ? 2 : 3;
-    uint8_t bytes[4] = {(uint8_t)(first_bits[extra] | codepoint >> 6 * extra)};
-    for (unsigned i = 1; i <= extra; i++) bytes[i] = (uint8_t)(0x80 | (codepoint >> 6 * (extra - i) & 0x3f));
-    rkn_buffer_append(text, bytes, extra + 1);
-}
-
 // After the UI has taken its share of the step's events.
 void state_deliver(void) {
     for (size_t i = 0; i < input->events.count; i++) {
@@ -95,7 +87,9 @@ void state_deliver(void) {
         if (taken) continue;
         if (event->type == RKN_INPUT_POINTER) add_to_sum(&world_devices()->motion, event->amount);
         if (event->type == RKN_INPUT_WHEEL) turn_wheel(event->amount);
-        if (event->type == RKN_INPUT_TEXT) append_utf8(&input->text, event->codepoint);
+        char typed[5];
+        if (event->type == RKN_INPUT_TEXT)
+            rkn_buffer_append(&input->text, typed, rkn_utf8_encode(event->codepoint, typed));
     }
 }
 

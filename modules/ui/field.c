@@ -92,7 +92,8 @@ static void cycle_letter(editor *e, int direction) {
     const size_t count = sizeof letters - 1;
     e->anchor = moved(e, -1, false);
     const char *now = e->anchor < e->caret ? strchr(letters, e->text[e->anchor]) : NULL;
-    replace_selection(e, now ? &letters[((size_t)(now - letters) + (direction > 0 ? 1 : count - 1)) % count] : letters, 1);
+    replace_selection(
+        e, now ? &letters[((size_t)(now - letters) + (direction > 0 ? 1 : count - 1)) % count] : letters, 1);
 }
 
 static void use_control(editor *e, uint32_t control, uint32_t modifiers) {
@@ -100,8 +101,10 @@ static void use_control(editor *e, uint32_t control, uint32_t modifiers) {
     switch (control) {
     case RKN_PAD_RIGHT:
     case RKN_PAD_LEFT_STICK_RIGHT:
-        if (e->caret == e->length) replace_selection(e, "A", 1);
-        else step_caret(e, 1, 0);
+        if (e->caret == e->length)
+            replace_selection(e, "A", 1);
+        else
+            step_caret(e, 1, 0);
         break;
     case RKN_PAD_LEFT:
     case RKN_PAD_LEFT_STICK_LEFT:
@@ -131,7 +134,9 @@ rkn_text_desc field_text(const ui_look *look, const ui_item *field, const char *
 static void carry_out(editor *e, const ui_order *order) {
     const ui_item *shown = previous_item(order->id);
     if (order->kind == ORDER_EDIT) use_control(e, (uint32_t)order->number, order->modifiers);
-    if (order->kind == ORDER_TYPE) replace_selection(e, order->typed, strlen(order->typed));
+    char typed[5];
+    if (order->kind == ORDER_TYPE)
+        replace_selection(e, typed, rkn_utf8_encode((uint32_t)order->number, typed));
     if (order->kind == ORDER_POINT && shown) {
         rkn_text_desc text = field_text(&ui->look, shown, e->text);
         size_t offset = rkn_text_offset_at(&text, rkn_vec2(order->x, text.pos.y));
@@ -160,7 +165,7 @@ bool widget_field(const rkn_ui_field_desc *desc, size_t size) {
     e.text[e.length] = 0;
     e.caret = boundary(e.text, e.length, now->caret);
     e.anchor = boundary(e.text, e.length, now->anchor);
-    each_order(order, item->id) carry_out(&e, order);
+    each_order (order, item->id) carry_out(&e, order);
 
     if (now->editing == item->id) {
         now->caret = (uint32_t)e.caret;

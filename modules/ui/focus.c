@@ -6,7 +6,8 @@
 
 const ui_item *top_modal(void) {
     const ui_item *top = NULL;
-    each_item(item) if (item->modal) top = item;
+    each_item (item)
+        if (item->modal) top = item;
     return top;
 }
 
@@ -20,7 +21,9 @@ void focus_set(const ui_item *item) {
     ui_interaction *now = interaction();
     if (item->id == now->focus) return;
     now->focus = item->id;
-    now->row = item->kind == ITEM_LIST ? (int32_t)clamp((float)item->selected, item->scroll, item->scroll + (float)item->rows - 1) : 0;
+    now->row = item->kind == ITEM_LIST
+                   ? (int32_t)clamp((float)item->selected, item->scroll, item->scroll + (float)item->rows - 1)
+                   : 0;
     ui->news |= RKN_UI_FOCUS_MOVED;
 }
 
@@ -81,15 +84,17 @@ void focus_push(rkn_push push) {
     if (!from || (from->kind == ITEM_LIST && push_within_list(from, push))) return;
     const ui_item *best = from;
     float least = INFINITY;
-    each_item(item) {
+    each_item (item) {
         float distance = item == from ? INFINITY : distance_to(from, item, push);
         if (distance < least && can_focus(item)) {
             least = distance;
             best = item;
         }
     }
-    if (best == from && (push == RKN_PUSH_DOWN || push == RKN_PUSH_UP)) focus_step(push == RKN_PUSH_DOWN ? 1 : -1);
-    else focus_set(best);
+    if (best == from && (push == RKN_PUSH_DOWN || push == RKN_PUSH_UP))
+        focus_step(push == RKN_PUSH_DOWN ? 1 : -1);
+    else
+        focus_set(best);
 }
 
 // After the game's `ui`
@@ -114,7 +119,7 @@ static void remember(const ui_item *focus) {
 static const ui_item *choose_focus(void) {
     const ui_interaction *now = interaction();
     const ui_item *first = NULL, *asking = NULL, *current = item_with_id(now->focus);
-    each_item(item) {
+    each_item (item) {
         if (!can_focus(item)) continue;
         if (!first) first = item;
         if (item->wants_focus && !previous_item(item->id)) asking = item;
@@ -135,13 +140,16 @@ void focus_settle(void) {
     }
     const ui_item *focus = choose_focus();
     uint32_t news = ui->news;
-    if (focus) focus_set(focus);
-    else now->focus = 0;
+    if (focus)
+        focus_set(focus);
+    else
+        now->focus = 0;
     ui->news = news; // The player did not move it.
     remember(focus);
     if (!usable(now->editing)) now->editing = 0;
     if (!usable(now->listening)) now->listening = 0;
     if (!usable(now->pressed)) now->pressed = 0;
     if (!usable(now->hover)) now->hover = 0;
-    if (focus && focus->kind == ITEM_FIELD && focus->wants_focus && !previous_item(focus->id)) start_editing(focus);
+    if (focus && focus->kind == ITEM_FIELD && focus->wants_focus && !previous_item(focus->id))
+        start_editing(focus);
 }

@@ -31,8 +31,9 @@ typedef struct {
     uint32_t panel; // The index of its panel's item.
     rkn_rect rect;
     rkn_rect part; // Where a panel's widgets show; a widget's own control, beside its text.
-    uint32_t text, detail; // Offsets into the block of text. A list's detail is a string for each visible row.
-    float value;           // From 0 to 1: how far a slider, a switch or a panel's entrance is. A label's scale.
+    uint32_t text,
+        detail;  // Offsets into the block of text. A list's detail is a string for each visible row.
+    float value; // From 0 to 1: how far a slider, a switch or a panel's entrance is. A label's scale.
     float scroll, max_scroll; // In units; in a list, in rows.
     int32_t selected, rows;   // Of a list. A binding's `selected` is its control.
     rkn_color color;
@@ -117,15 +118,21 @@ extern ui_state *ui;
 
 static inline ui_interaction *interaction(void) { return &((ui_world *)ui->world->items)->now; }
 static inline ui_item *item_at(size_t index) { return (ui_item *)ui->items->items + index; }
-static inline ui_item *panel_of(const ui_item *item) { return item_at(item->panel < ui->items->count ? item->panel : 0); }
-static inline float clamp(float value, float low, float high) { return value > high ? high : value > low ? value : low; }
+static inline ui_item *panel_of(const ui_item *item) {
+    return item_at(item->panel < ui->items->count ? item->panel : 0);
+}
+static inline float clamp(float value, float low, float high) {
+    return value > high ? high : value > low ? value : low;
+}
 
 static inline bool rect_holds(rkn_rect rect, vec2s point) {
     return point.x >= rect.x && point.x < rect.x + rect.w && point.y >= rect.y && point.y < rect.y + rect.h;
 }
 
 #define each_item(item) for (ui_item *item = item_at(0); item != item_at(ui->items->count); item++)
-#define each_order(order, for_id) rkn_array_each (order, &ui->orders) if (order->id == (for_id))
+#define each_order(order, for_id)       \
+    rkn_array_each (order, &ui->orders) \
+        if (order->id == (for_id))
 
 // theme.c
 void theme_set(const rkn_ui_theme *theme, size_t size);

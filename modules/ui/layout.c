@@ -26,13 +26,15 @@ const char *text_at(uint32_t offset) {
 }
 
 ui_item *item_with_id(uint32_t id) {
-    each_item(item) if (item->id == id) return item;
+    each_item (item)
+        if (item->id == id) return item;
     return NULL;
 }
 
 const ui_item *previous_item(uint32_t id) {
     size_t likely = ui->items->count - 1; // As a rule nothing has changed.
-    if (likely < ui->previous.count && ui->previous.items[likely].id == id) return &ui->previous.items[likely];
+    if (likely < ui->previous.count && ui->previous.items[likely].id == id)
+        return &ui->previous.items[likely];
     rkn_array_each (item, &ui->previous)
         if (item->id == id) return item;
     return NULL;
@@ -104,7 +106,8 @@ void layout_begin_panel(const rkn_ui_panel_desc *desc, size_t size) {
     panel->bare = desc->bare;
     panel->value = fminf(1, panel->value + 1 / ENTRANCE_STEPS);
     panel->rect.w = roundf(fminf(width, look->screen.x - 2 * look->theme.gap));
-    panel->part = rkn_rect_at(padding, padding + title_height(panel), fmaxf(1, panel->rect.w - 2 * padding), 0);
+    panel->part =
+        rkn_rect_at(padding, padding + title_height(panel), fmaxf(1, panel->rect.w - 2 * padding), 0);
     ui->panels[ui->depth++] = (open_panel){.desc = *desc, .item = panel->panel};
 }
 
@@ -120,7 +123,8 @@ static void scroll_panel(ui_item *panel, float content_height) {
     if (focus && focus->panel == panel->panel) {
         // A little of the neighbours shows too, so that one sees that there is more.
         float room = fmaxf(0, fminf(ui->look.theme.row_height, (panel->part.h - focus->rect.h) / 2));
-        panel->scroll = clamp(panel->scroll, focus->rect.y + focus->rect.h + room - panel->part.h, focus->rect.y - room);
+        panel->scroll =
+            clamp(panel->scroll, focus->rect.y + focus->rect.h + room - panel->part.h, focus->rect.y - room);
     }
     panel->scroll = roundf(clamp(panel->scroll, 0, panel->max_scroll));
 }
@@ -135,8 +139,10 @@ static void move_item(ui_item *item, float x, float y) {
 void layout_end_panel(void) {
     if (!building()) return;
     if (ui->refused_panels || ui->depth == 0) {
-        if (ui->refused_panels) ui->refused_panels--;
-        else report_mistake("rkn_ui_end_panel() has no rkn_ui_begin_panel() before it");
+        if (ui->refused_panels)
+            ui->refused_panels--;
+        else
+            report_mistake("rkn_ui_end_panel() has no rkn_ui_begin_panel() before it");
         return;
     }
     const ui_look *look = &ui->look;
@@ -187,7 +193,8 @@ float layout_width(void) {
 // Widgets are told apart by their order, in which labels do not count: so text can change, and come and go.
 static ui_item *add_item(item_kind kind, const char *text, rkn_rect rect) {
     open_panel *open = current_panel();
-    ui_item *item = new_item(kind, make_id(item_at(open->item)->id, kind, open->made[kind >= ITEM_BUTTON]++), text);
+    ui_item *item =
+        new_item(kind, make_id(item_at(open->item)->id, kind, open->made[kind >= ITEM_BUTTON]++), text);
     if (!item) return NULL;
     item->panel = open->item;
     item->rect = item->part = rect;
@@ -196,7 +203,8 @@ static ui_item *add_item(item_kind kind, const char *text, rkn_rect rect) {
 
 ui_item *layout_add(item_kind kind, const char *text, float height) {
     open_panel *open = current_panel();
-    ui_item *item = add_item(kind, text, rkn_rect_at(column_edge(open->column), open->y, layout_width(), height));
+    ui_item *item =
+        add_item(kind, text, rkn_rect_at(column_edge(open->column), open->y, layout_width(), height));
     open->row_height = fmaxf(open->row_height, height);
     if (++open->column >= open->columns) end_row(open);
     ui->last_id = item ? item->id : 0;

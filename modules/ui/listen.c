@@ -5,7 +5,12 @@
 
 enum { REPEAT_AFTER_STEPS = 22, REPEAT_EVERY_STEPS = 5 };
 
-typedef enum { MEANS_NOTHING = -1, MEANS_USE = RKN_PUSH_UP + 1, MEANS_BACK, MEANS_NEXT } meaning; // Or a push.
+typedef enum {
+    MEANS_NOTHING = -1,
+    MEANS_USE = RKN_PUSH_UP + 1,
+    MEANS_BACK,
+    MEANS_NEXT
+} meaning; // Or a push.
 
 static int meaning_of(uint32_t control) {
     static const uint16_t controls[][4] = {
@@ -55,11 +60,13 @@ static void use(const ui_item *item) {
 static ui_item *item_under(vec2s point) {
     const ui_item *modal = top_modal();
     ui_item *found = NULL;
-    each_item(item) {
+    each_item (item) {
         const ui_item *panel = panel_of(item);
         if ((modal && panel != modal) || (found && found->panel > item->panel)) continue;
-        bool solid = item == panel ? !item->bare : item->kind >= ITEM_BUTTON && rect_holds(panel->part, point);
-        if (solid && rect_holds(item->kind == ITEM_PAD_BINDING ? item->part : item->rect, point)) found = item;
+        bool solid =
+            item == panel ? !item->bare : item->kind >= ITEM_BUTTON && rect_holds(panel->part, point);
+        if (solid && rect_holds(item->kind == ITEM_PAD_BINDING ? item->part : item->rect, point))
+            found = item;
     }
     return found;
 }
@@ -104,11 +111,14 @@ static void press_pointer(const rkn_input_event *event) {
         return;
     }
     bool on_control = rect_holds(under->part, event->pos);
-    if (under->kind == ITEM_PANEL || (!on_control && (under->kind == ITEM_SLIDER || under->kind == ITEM_LIST))) return;
+    if (under->kind == ITEM_PANEL ||
+        (!on_control && (under->kind == ITEM_SLIDER || under->kind == ITEM_LIST)))
+        return;
     now->pressed = under->id;
     if (under->kind == ITEM_FIELD && !now->editing) start_editing(under);
     if (under->kind == ITEM_SLIDER || (under->kind == ITEM_FIELD && on_control))
-        give((ui_order){ORDER_POINT, under->id, .number = (event->modifiers & RKN_WITH_SHIFT) != 0, .x = event->pos.x});
+        give((ui_order){ORDER_POINT, under->id, .number = (event->modifiers & RKN_WITH_SHIFT) != 0,
+                        .x = event->pos.x});
 }
 
 static void release_pointer(vec2s point) {
@@ -118,7 +128,8 @@ static void release_pointer(vec2s point) {
     now->pressed = now->scrolled = 0;
     if (!clicked || under->kind == ITEM_SLIDER || under->kind == ITEM_FIELD) return;
     if (under->kind == ITEM_LIST) now->row = row_under(under, point);
-    if (under->kind == ITEM_CHOICE && rect_holds(under->part, point) && point.x < under->part.x + under->part.w / 3)
+    if (under->kind == ITEM_CHOICE && rect_holds(under->part, point) &&
+        point.x < under->part.x + under->part.w / 3)
         give((ui_order){ORDER_ADJUST, under->id, .number = -1});
     else
         use(under);
@@ -148,7 +159,8 @@ static bool hear_mouse(const rkn_input_event *event) {
 static const ui_item *panel_for_back(void) {
     const ui_item *focus = item_with_id(interaction()->focus), *last = NULL;
     if (focus && panel_of(focus)->hears_back) return panel_of(focus);
-    each_item(item) if (item->hears_back && panel_has_keys(item)) last = item;
+    each_item (item)
+        if (item->hears_back && panel_has_keys(item)) last = item;
     return last;
 }
 
@@ -200,7 +212,8 @@ static bool hear_control(const rkn_input_event *event) {
     int means = meaning_of(event->control);
     bool pressed = event->type == RKN_INPUT_PRESS;
     // Alt+Enter and Ctrl+S stay the game's.
-    if (means == MEANS_NOTHING || (!is_on_pad(event->control) && event->modifiers & ~(uint32_t)RKN_WITH_SHIFT))
+    if (means == MEANS_NOTHING ||
+        (!is_on_pad(event->control) && event->modifiers & ~(uint32_t)RKN_WITH_SHIFT))
         return false;
     if (means == MEANS_BACK) {
         const ui_item *panel = panel_for_back();
@@ -232,7 +245,8 @@ static bool hear(const rkn_input_event *event, bool took_last) {
     ui_interaction *now = interaction();
     bool from_mouse = event->type == RKN_INPUT_POINTER || event->type == RKN_INPUT_WHEEL ||
                       (event->control && rkn_control_device(event->control, 0) == RKN_MOUSE);
-    if (event->type == RKN_INPUT_RELEASE && event->control == now->repeat_control && event->pad == now->repeat_pad)
+    if (event->type == RKN_INPUT_RELEASE && event->control == now->repeat_control &&
+        event->pad == now->repeat_pad)
         now->repeat_control = now->repeat_pad = now->repeat_steps = 0;
     if (now->listening) {
         hear_while_listening(event);
@@ -257,7 +271,10 @@ static void pass_time(void) {
 }
 
 static bool anything_listens(void) {
-    each_item(item) if (item->kind >= ITEM_BUTTON || (item->kind == ITEM_PANEL && (!item->bare || item->modal || item->hears_back))) return true;
+    each_item (item)
+        if (item->kind >= ITEM_BUTTON ||
+            (item->kind == ITEM_PANEL && (!item->bare || item->modal || item->hears_back)))
+            return true;
     return false;
 }
 

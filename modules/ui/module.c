@@ -36,7 +36,8 @@ static const rkn_ui_api table = {
 
 static bool start(void) {
     ui->world = rkn_world_block(.name = "ui", .type = RKN_TYPE(ui_world), .flags = RKN_BLOCK_SINGLE);
-    ui->items = rkn_world_block(.name = "ui.items", .type = RKN_TYPE(ui_item), .max_bytes = MAX_ITEMS * sizeof(ui_item));
+    ui->items = rkn_world_block(.name = "ui.items", .type = RKN_TYPE(ui_item),
+                                .max_bytes = MAX_ITEMS * sizeof(ui_item));
     ui->text = rkn_world_block(.name = "ui.text", .type = RKN_TYPE(uint8_t), .max_bytes = (size_t)16 << 20);
     return ui->world && ui->items && ui->text;
 }

@@ -27,11 +27,15 @@ static rkn_color faded(rkn_color color, float opacity) {
 static rkn_color mixed(rkn_color from, rkn_color to, float amount) {
     rkn_color color = 0;
     for (unsigned shift = 0; shift < 32; shift += 8)
-        color |= (rkn_color)((float)(from >> shift & 255) * (1 - amount) + (float)(to >> shift & 255) * amount + 0.5F) << shift;
+        color |= (rkn_color)((float)(from >> shift & 255) * (1 - amount) +
+                             (float)(to >> shift & 255) * amount + 0.5F)
+                 << shift;
     return color;
 }
 
-static rkn_rect shrunk(rkn_rect r, float x, float y) { return rkn_rect_at(r.x + x, r.y + y, r.w - 2 * x, r.h - 2 * y); }
+static rkn_rect shrunk(rkn_rect r, float x, float y) {
+    return rkn_rect_at(r.x + x, r.y + y, r.w - 2 * x, r.h - 2 * y);
+}
 
 static rkn_rect centred(float x, float y, float width, float height) {
     return rkn_rect_at(roundf(x - width / 2), roundf(y - height / 2), width, height);
@@ -88,9 +92,11 @@ static void write_line(const painter *p, const char *text, rkn_rect r, rkn_align
 static void paint_arrow(const painter *p, float x, float y, float direction, rkn_color color) {
     float size = roundf(p->theme->text_size * 0.3F), line = p->look.line;
     if (!p->look.pixel_art) {
-        const vec2s points[] = {{{x - direction * size / 2, y - size}}, {{x + direction * size / 2, y}}, {{x - direction * size / 2, y + size}}};
-        rkn_draw_polygon(.points = points, .count = 3, .color = faded(color, p->opacity), .thickness = 2 * line,
-                         .layer = RKN_UI_LAYER, .smooth = true, .open = true);
+        const vec2s points[] = {{{x - direction * size / 2, y - size}},
+                                {{x + direction * size / 2, y}},
+                                {{x - direction * size / 2, y + size}}};
+        rkn_draw_polygon(.points = points, .count = 3, .color = faded(color, p->opacity),
+                         .thickness = 2 * line, .layer = RKN_UI_LAYER, .smooth = true, .open = true);
         return;
     }
     for (int i = -1; i <= 1; i++)
@@ -102,8 +108,10 @@ static void paint_scroll_bar(const painter *p, const ui_item *item, float shown)
     if (bar.h <= 0) return;
     float width = fmaxf(2, roundf(p->theme->text_size / 5));
     float length = roundf(fmaxf(2 * width, bar.h * shown / (shown + item->max_scroll)));
-    rkn_rect thumb = {roundf(bar.x + (bar.w - width) / 2), roundf(bar.y + (bar.h - length) * item->scroll / item->max_scroll), width, length};
-    fill(p, thumb, width, interaction()->scrolled == item->id ? p->theme->accent : faded(p->theme->dim_text, 0.7F));
+    rkn_rect thumb = {roundf(bar.x + (bar.w - width) / 2),
+                      roundf(bar.y + (bar.h - length) * item->scroll / item->max_scroll), width, length};
+    fill(p, thumb, width,
+         interaction()->scrolled == item->id ? p->theme->accent : faded(p->theme->dim_text, 0.7F));
 }
 
 // Widgets
@@ -113,10 +121,12 @@ static rkn_color well_color(const painter *p) { return mixed(p->theme->panel, RK
 // The text beside a control, over a band that shows the focus.
 static void paint_row(const painter *p, const ui_item *item, bool lit) {
     if (lit) fill(p, item->rect, p->theme->radius, faded(p->theme->control, 0.75F));
-    float end = item->kind == ITEM_TOGGLE ? item->rect.x + item->rect.w - 3 * p->theme->text_size : item->part.x;
+    float end =
+        item->kind == ITEM_TOGGLE ? item->rect.x + item->rect.w - 3 * p->theme->text_size : item->part.x;
     float begin = item->rect.x + p->look.inset;
-    write_line(p, text_at(item->text), rkn_rect_at(begin, item->rect.y, end - begin - p->look.line, item->rect.h),
-               RKN_ALIGN_LEFT, lit ? p->theme->accent : p->theme->text);
+    write_line(p, text_at(item->text),
+               rkn_rect_at(begin, item->rect.y, end - begin - p->look.line, item->rect.h), RKN_ALIGN_LEFT,
+               lit ? p->theme->accent : p->theme->text);
 }
 
 static void paint_key(const painter *p, const ui_item *item, rkn_rect r, const char *text) {
@@ -124,14 +134,17 @@ static void paint_key(const painter *p, const ui_item *item, rkn_rect r, const c
     rkn_color color = p->lit ? p->theme->accent : p->theme->control;
     if (now->pressed == item->id && now->hover == item->id) color = mixed(color, RKN_BLACK, 0.2F);
     fill(p, r, p->theme->radius, color);
-    write_line(p, text, shrunk(r, p->look.line, 0), RKN_ALIGN_CENTER, p->lit ? p->theme->text_on_accent : p->theme->text);
+    write_line(p, text, shrunk(r, p->look.line, 0), RKN_ALIGN_CENTER,
+               p->lit ? p->theme->text_on_accent : p->theme->text);
 }
 
 static void paint_toggle(const painter *p, const ui_item *item) {
     paint_row(p, item, p->lit);
     float em = p->theme->text_size, height = 2 * roundf(em * (p->look.pixel_art ? 0.5F : 0.6F));
-    float width = 2 * roundf(height * 0.95F), margin = fmaxf(1, roundf(height / 8)), knob = height - 2 * margin;
-    rkn_rect track = centred(item->rect.x + item->rect.w - p->look.inset - width / 2, item->rect.y + item->rect.h / 2, width, height);
+    float width = 2 * roundf(height * 0.95F), margin = fmaxf(1, roundf(height / 8)),
+          knob = height - 2 * margin;
+    rkn_rect track = centred(item->rect.x + item->rect.w - p->look.inset - width / 2,
+                             item->rect.y + item->rect.h / 2, width, height);
     float on = clamp(item->value, 0, 1);
     fill(p, track, height, mixed(p->theme->border, p->theme->accent, on));
     fill(p, rkn_rect_at(track.x + margin + roundf((width - height) * on), track.y + margin, knob, knob), knob,
@@ -148,7 +161,8 @@ static void paint_slider(const painter *p, const ui_item *item) {
     fill(p, rkn_rect_at(bar.x, bar.y, filled, bar.h), thickness, p->theme->accent);
     fill(p, centred(bar.x + filled, y, p->look.pixel_art ? knob / 2 : knob, knob), knob, p->theme->text);
     float begin = track.x + track.w;
-    write_line(p, text_at(item->detail), rkn_rect_at(begin, track.y, item->part.x + item->part.w - begin - p->look.inset, track.h),
+    write_line(p, text_at(item->detail),
+               rkn_rect_at(begin, track.y, item->part.x + item->part.w - begin - p->look.inset, track.h),
                RKN_ALIGN_RIGHT, p->lit ? p->theme->text : p->theme->dim_text);
 }
 
@@ -165,7 +179,8 @@ static void paint_choice(const painter *p, const ui_item *item) {
 static void paint_list(const painter *p, const ui_item *item) {
     const rkn_ui_theme *theme = p->theme;
     float height = look_list_row(&p->look), edge = 2 * p->look.line;
-    write_line(p, text_at(item->text), shrunk(rkn_rect_at(item->rect.x, item->rect.y, item->rect.w, height), p->look.inset, 0),
+    write_line(p, text_at(item->text),
+               shrunk(rkn_rect_at(item->rect.x, item->rect.y, item->rect.w, height), p->look.inset, 0),
                RKN_ALIGN_LEFT, p->lit ? theme->accent : theme->text);
     fill(p, item->part, theme->radius, well_color(p));
     float width = item->part.w - 2 * edge - look_scroll_bar(&p->look, item).w;
@@ -176,9 +191,12 @@ static void paint_list(const painter *p, const ui_item *item) {
         float row = item->scroll + (float)i;
         bool selected = row == (float)item->selected, lit = p->lit && row == (float)interaction()->row;
         rkn_rect r = {item->part.x + edge, item->part.y + edge + (float)i * height, width, height};
-        if (lit || selected) fill(p, r, fmaxf(theme->radius - edge, theme->radius / 2), lit ? theme->accent : theme->control);
+        if (lit || selected)
+            fill(p, r, fmaxf(theme->radius - edge, theme->radius / 2), lit ? theme->accent : theme->control);
         write_line(p, name, shrunk(r, p->look.inset - edge, 0), RKN_ALIGN_LEFT,
-                   lit ? theme->text_on_accent : selected ? theme->accent : theme->dim_text);
+                   lit        ? theme->text_on_accent
+                   : selected ? theme->accent
+                              : theme->dim_text);
     }
     paint_scroll_bar(p, item, (float)item->rows);
 }
@@ -187,18 +205,26 @@ static void paint_caret(const painter *p, const rkn_text_desc *text, bool is_emp
     const ui_interaction *now = interaction();
     rkn_rect caret = rkn_text_caret(text, is_empty ? 0 : now->caret);
     float anchor = is_empty ? caret.x : rkn_text_caret(text, now->anchor).x;
-    fill(p, rkn_rect_at(fminf(caret.x, anchor), caret.y, fabsf(caret.x - anchor), caret.h), 0, faded(p->theme->accent, 0.35F));
+    fill(p, rkn_rect_at(fminf(caret.x, anchor), caret.y, fabsf(caret.x - anchor), caret.h), 0,
+         faded(p->theme->accent, 0.35F));
     if (now->steps_waited / BLINK_STEPS % 2 == 0)
-        fill(p, rkn_rect_at(roundf(caret.x) - p->look.line, roundf(caret.y), p->look.line * (p->look.pixel_art ? 1 : 2), roundf(caret.h)), 0, p->theme->accent);
+        fill(p,
+             rkn_rect_at(roundf(caret.x) - p->look.line, roundf(caret.y),
+                         p->look.line * (p->look.pixel_art ? 1 : 2), roundf(caret.h)),
+             0, p->theme->accent);
 }
 
 static void paint_field(const painter *p, const ui_item *item) {
     bool editing = interaction()->editing == item->id;
     paint_row(p, item, p->lit || editing);
     fill(p, item->part, p->theme->radius, well_color(p));
-    outline(p, item->part, p->theme->radius, editing ? p->theme->accent : p->lit ? p->theme->dim_text : p->theme->border);
+    outline(p, item->part, p->theme->radius,
+            editing  ? p->theme->accent
+            : p->lit ? p->theme->dim_text
+                     : p->theme->border);
     rkn_text_desc text = field_text(&p->look, item, text_at(item->detail));
-    text.color = item->shows_placeholder ? faded(p->theme->dim_text, 0.6F * p->opacity) : faded(p->theme->text, p->opacity);
+    text.color = item->shows_placeholder ? faded(p->theme->dim_text, 0.6F * p->opacity)
+                                         : faded(p->theme->text, p->opacity);
     rkn_draw_push_clip(shrunk(item->part, p->look.inset / 2, 0));
     if (editing) paint_caret(p, &text, item->shows_placeholder);
     rkn_draw_text_with(&text);
@@ -255,8 +281,9 @@ static void paint_background(const painter *p, rkn_rect r) {
     const rkn_ui_theme *theme = p->theme;
     float radius = theme->radius * 1.75F, line = p->look.line, slice = theme->panel_slice;
     if (theme->panel_texture.id) {
-        rkn_draw_slices(.texture = theme->panel_texture, .rect = r, .left = slice, .top = slice, .right = slice,
-                        .bottom = slice, .tint = faded(RKN_WHITE, p->opacity), .layer = RKN_UI_LAYER);
+        rkn_draw_slices(.texture = theme->panel_texture, .rect = r, .left = slice, .top = slice,
+                        .right = slice, .bottom = slice, .tint = faded(RKN_WHITE, p->opacity),
+                        .layer = RKN_UI_LAYER);
         return;
     }
     int shadows = p->look.pixel_art ? 1 : 4;
@@ -274,14 +301,16 @@ static void paint_panel(painter p, const ui_item *panel) {
     p.opacity = panel->value;
     if (panel->modal) fill(&p, rkn_rect_at(0, 0, p.look.screen.x, p.look.screen.y), 0, p.theme->backdrop);
     if (!panel->bare) paint_background(&p, panel->rect);
-    rkn_rect title = {panel->part.x, panel->rect.y + (panel->part.x - panel->rect.x), panel->part.w, p.theme->row_height};
+    rkn_rect title = {panel->part.x, panel->rect.y + (panel->part.x - panel->rect.x), panel->part.w,
+                      p.theme->row_height};
     write_desc(&p, look_text(&p.look, text_at(panel->text), TITLE_SCALE), title, RKN_ALIGN_CENTER,
                p.look.pixel_art ? p.theme->accent : p.theme->text);
 
     bool scrolls = panel->max_scroll > 0;
     if (scrolls) rkn_draw_push_clip(panel->part);
-    each_item(item) {
-        bool in_view = item->rect.y < panel->part.y + panel->part.h && item->rect.y + item->rect.h > panel->part.y;
+    each_item (item) {
+        bool in_view =
+            item->rect.y < panel->part.y + panel->part.h && item->rect.y + item->rect.h > panel->part.y;
         if (panel_of(item) == panel && in_view) paint_item(p, item);
     }
     if (scrolls) rkn_draw_pop();
@@ -293,7 +322,9 @@ void paint_all(void) {
     painter p = {.look = theme_look()};
     p.theme = &p.look.theme;
     rkn_draw_push_screen();
-    each_item(item) if (item->kind == ITEM_PANEL && !item->modal) paint_panel(p, item);
-    each_item(item) if (item->kind == ITEM_PANEL && item->modal) paint_panel(p, item);
+    each_item (item)
+        if (item->kind == ITEM_PANEL && !item->modal) paint_panel(p, item);
+    each_item (item)
+        if (item->kind == ITEM_PANEL && item->modal) paint_panel(p, item);
     rkn_draw_pop();
 }

@@ -11,11 +11,13 @@ enum { MAX_LIST_ROWS = 256, MAX_LIST_ITEMS = 1 << 24 };
 
 // A height of 0 is one row.
 ui_item *widget_add(item_kind kind, const char *text, float height, bool disabled, bool focus) {
-    ui_item *item = layout_ready() ? layout_add(kind, text, height > 0 ? height : ui->look.theme.row_height) : NULL;
+    ui_item *item =
+        layout_ready() ? layout_add(kind, text, height > 0 ? height : ui->look.theme.row_height) : NULL;
     if (!item) return NULL;
     item->disabled = disabled;
     item->wants_focus = focus;
-    if (disabled) each_order(order, item->id) order->id = 0;
+    if (disabled)
+        each_order (order, item->id) order->id = 0;
     if (kind > ITEM_BUTTON && kind != ITEM_LIST && text && *text) {
         item->part.w = roundf(item->rect.w * CONTROL_SHARE);
         item->part.x += item->rect.w - item->part.w;
@@ -33,15 +35,19 @@ static bool is_given(const void *pointer) {
     return pointer != NULL;
 }
 
-static void set_detail(ui_item *item, const char *text) { item->detail = text_store(text, text ? strlen(text) : 0); }
+static void set_detail(ui_item *item, const char *text) {
+    item->detail = text_store(text, text ? strlen(text) : 0);
+}
 
 void widget_space(float rows) {
-    if (layout_ready()) layout_add(ITEM_SPACE, NULL, roundf(clamp(rows, 0, 1000) * ui->look.theme.row_height));
+    if (layout_ready())
+        layout_add(ITEM_SPACE, NULL, roundf(clamp(rows, 0, 1000) * ui->look.theme.row_height));
 }
 
 static rkn_color multiplied(rkn_color a, rkn_color b) {
     rkn_color product = 0;
-    for (unsigned shift = 0; shift < 32; shift += 8) product |= (a >> shift & 255) * (b >> shift & 255) / 255 << shift;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        product |= (a >> shift & 255) * (b >> shift & 255) / 255 << shift;
     return product;
 }
 
@@ -65,7 +71,8 @@ bool widget_button(const rkn_ui_button_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_ui_button_desc, desc, size, .text = NULL);
     ui_item *item = widget_add(ITEM_BUTTON, desc->text, 0, desc->disabled, desc->focus);
     bool used = false;
-    if (item) each_order(order, item->id) used = true;
+    if (item)
+        each_order (order, item->id) used = true;
     return widget_result(used);
 }
 
@@ -74,7 +81,7 @@ bool widget_toggle(const rkn_ui_toggle_desc *desc, size_t size) {
     ui_item *item = widget_add(ITEM_TOGGLE, desc->text, 0, desc->disabled, desc->focus);
     if (!item || !is_given(desc->value)) return false;
     bool before = *desc->value;
-    each_order(order, item->id) *desc->value = !*desc->value;
+    each_order (order, item->id) *desc->value = !*desc->value;
     float speed = previous_item(item->id) ? 1 / SWITCH_STEPS : 1;
     item->value = clamp(item->value + (*desc->value ? speed : -speed), 0, 1);
     return widget_result(*desc->value != before);
@@ -93,9 +100,10 @@ bool widget_slider(const rkn_ui_slider_desc *desc, size_t size) {
     ui_item *item = widget_add(ITEM_SLIDER, desc->text, 0, desc->disabled || !(range > 0), desc->focus);
     if (!item || !is_given(desc->value)) return false;
     bool changed = false;
-    each_order(order, item->id) {
+    each_order (order, item->id) {
         float value = *desc->value;
-        if (order->kind == ORDER_ADJUST) value = snapped(desc, value + key_step * (float)order->number, key_step);
+        if (order->kind == ORDER_ADJUST)
+            value = snapped(desc, value + key_step * (float)order->number, key_step);
         if (order->kind == ORDER_POINT && previous_item(item->id)) {
             rkn_rect track = look_slider_track(&ui->look, previous_item(item->id));
             value = snapped(desc, desc->min + range * (order->x - track.x) / track.w, desc->step);
@@ -123,9 +131,11 @@ static bool choice(const rkn_ui_list_desc *desc, int32_t count) {
     ui_item *item = widget_add(ITEM_CHOICE, desc->text, 0, desc->disabled || count == 0, desc->focus);
     if (!item) return false;
     int before = *desc->selected;
-    each_order(order, item->id) {
+    each_order (order, item->id) {
         bool is_valid = *desc->selected >= 0 && *desc->selected < count;
-        *desc->selected = is_valid ? (*desc->selected + (order->kind == ORDER_ADJUST ? order->number : 1) + count) % count : 0;
+        *desc->selected =
+            is_valid ? (*desc->selected + (order->kind == ORDER_ADJUST ? order->number : 1) + count) % count
+                     : 0;
     }
     set_detail(item, list_name(desc, *desc->selected));
     return widget_result(*desc->selected != before);
@@ -149,7 +159,7 @@ bool widget_list(const rkn_ui_list_desc *desc, size_t size) {
     item->max_scroll = fmaxf(0, (float)(count - rows));
 
     bool picked = false;
-    each_order(order, item->id) {
+    each_order (order, item->id) {
         if (order->number < 0 || order->number >= count) continue;
         *desc->selected = order->number;
         picked = true;
@@ -171,8 +181,9 @@ bool widget_list(const rkn_ui_list_desc *desc, size_t size) {
 static bool bind_cell(ui_item *cell, const rkn_ui_binding_desc *desc, uint32_t devices) {
     bool changed = false;
     cell->selected = (int32_t)rkn_action_control(desc->action, (rkn_push)desc->push, devices);
-    each_order(order, cell->id) {
-        changed = !desc->disabled && rkn_action_rebind(desc->action, (rkn_push)desc->push, (rkn_control)order->number);
+    each_order (order, cell->id) {
+        changed = !desc->disabled &&
+                  rkn_action_rebind(desc->action, (rkn_push)desc->push, (rkn_control)order->number);
         if (changed) cell->selected = order->number;
     }
     return changed;
@@ -199,6 +210,6 @@ bool widget_back(void) {
     if (!after_panel && !layout_ready()) return false;
     ui_item *panel = item_at(ui->panels[after_panel ? 0 : ui->depth - 1].item);
     panel->hears_back = true;
-    each_order(order, panel->id) return true;
+    each_order (order, panel->id) return true;
     return false;
 }
