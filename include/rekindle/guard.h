@@ -50,6 +50,8 @@ typedef struct {
     void (*last_words)(const rkn_trap *trap);
     // Guarded code has called exit(), which is no fault.
     void (*exiting)(void);
+    // Where the game's code is mapped. Only there can an endless loop be left safely.
+    uintptr_t game_begin, game_end;
     float hang_seconds; // Of the processor's time, in one run. 0: never.
     uint32_t reserved;
 } rkn_guard_desc;

@@ -1,0 +1,1 @@
+module_specs += {'snapshot': {'sources': files('page.c', 'shadow.c', 'snapshot.c')}}
