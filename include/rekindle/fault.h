@@ -9,11 +9,12 @@
 #include <rekindle/guard.h>
 #include <rekindle/loop.h>
 
-// Texts are interned, and "" where they are not known.
+// Texts last until exit, and are "" where they are not known.
 typedef struct {
     const char *module; // "game", "draw", "libc.so.6" ...
     const char *function;
     const char *file; // As the compiler recorded it.
+    const char *folder; // Where the compiler ran, which a relative `file` starts from.
     uintptr_t offset; // In the module's file.
     uint32_t line;
     uint32_t in_game; // Not zero if this is the game's own code.

@@ -1,0 +1,1 @@
+module_specs += {'fault': {'sources': files('fault.c', 'report.c')}}

@@ -1,0 +1,1 @@
+module_specs += {'replay': {'sources': files('edits.c', 'format.c', 'place.c', 'player.c', 'recorder.c', 'replay.c')}}
