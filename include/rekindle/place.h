@@ -28,6 +28,7 @@ typedef struct {
     bool (*find)(const char *name, const rkn_place_view *view, rkn_place *place, size_t size);
     bool (*read)(const char *name, rkn_buffer *value);
     bool (*write)(const char *name, const char *value);
+    bool (*accepts)(const char *name, const char *value);
 } rkn_place_api;
 
 #define RKN_PLACE_INTERFACE "rkn.place/1", "replay", 0, RKN_REQUIRED
@@ -44,3 +45,6 @@ RKN_INLINE bool rkn_place_read(const char *name, rkn_buffer *value) { return rkn
 // Sets a number, a bool, an enum by name or number, or the text of a `char` array. This is not recorded:
 // see rkn_replay_edit().
 RKN_INLINE bool rkn_place_write(const char *name, const char *value) { return rkn_place_table()->write(name, value); }
+
+// Whether rkn_place_write() would succeed.
+RKN_INLINE bool rkn_place_accepts(const char *name, const char *value) { return rkn_place_table()->accepts(name, value); }

@@ -8,8 +8,7 @@
 // A position names one state of the world. Each step adds one, and so does a load; restarts and reloads
 // do not set it back. In a plain run it equals rkn_time_steps().
 //
-// A place names a value as C would, from a block of the world: "game.player.pos.x", "game.enemies[3].hp",
-// "transform[12].pos". A dot or an index also follows a pointer. Being a name, it survives migration.
+// A place names a value as C would, such as "game.enemies[3].pos.x": see place.h.
 //
 // What changes the world takes effect at once in FRAME_BEGIN or between frames. Asked for in a step or in
 // DRAW, it waits for the next frame.
@@ -20,7 +19,7 @@
 typedef struct {
     uint64_t first, last;                 // The positions that the history holds.
     uint64_t cursor;                      // Where the world stands: `last`, unless it has been taken back.
-    uint64_t stretch_first, stretch_last; // Equal when no stretch is marked.
+    uint64_t stretch_first, stretch_last; // Equal if none is marked. In a pass, `last` is short of its end.
     uint64_t revision; // Changes when recorded positions get other values: samples are then out of date.
     size_t memory_bytes, budget_bytes;
     const char *mismatch; // What check mode found last, as it was logged; or "".

@@ -123,7 +123,7 @@ static void find_overrun(const rkn_block *block, void (*run)(void *user), void *
     rkn_trap again;
     size_t size = block->count * block->stride;
     rkn_bytes canary = {(const uint8_t *)block->items + size, (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
-    if (in_step_proper()) rkn_loop_world_replaced();
+    if (in_step_proper()) rkn_snapshot_restore();
     bool found = !rkn_guard_run_watching(run, user, canary, &again) && again.kind == RKN_TRAP_OVERRUN;
     while (rkn_world_overrun()) continue;
     if (!found) return;
@@ -136,7 +136,7 @@ static void keep_journal_for_retry(bool step_undone) {
     rkn_bytes journal = rkn_journal_current();
     rkn_buffer_truncate(&fault->journal, 0);
     // `init` starts afresh: what it read may be the very thing that is being put right.
-    fault->retry = step_undone && !rkn_loop_rerunning() && !rkn_world_is_blank() &&
+    fault->retry = step_undone && !rkn_world_is_blank() &&
                    rkn_buffer_append(&fault->journal, journal.data, journal.size);
 }
 
@@ -146,8 +146,7 @@ static void recover(bool step_undone) {
     const char *why_no_replay = leave_replay();
     report_find_frames(&fault->last, true);
     publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.", why_no_replay);
-    set_waiting(true);
-    rkn_loop_world_replaced();
+    rkn_snapshot_restore();
     keep_journal_for_retry(step_undone);
     if (exits) rkn_loop_exit(1);
 }
@@ -185,6 +184,7 @@ static void handle_trap(rkn_trap *trap, const rkn_block *overrun, bool drawing, 
 
     bool step_undone = !drawing || rkn_snapshot_read_age() == RKN_SNAPSHOT_STEPPED;
     if (!fault->keeps_snapshots || (!(seen_by_canary && drawing) && !rkn_snapshot_roll_back())) give_up();
+    set_waiting(true);
     if (seen_by_canary) {
         find_overrun(overrun, run, user);
         if (!rkn_snapshot_roll_back()) give_up();

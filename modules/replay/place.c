@@ -202,22 +202,31 @@ static bool parse_value(const rkn_type *type, const char *text, double *number) 
     return end != text && ends_here(end);
 }
 
-static bool write_text(const char *name, const char *text) {
-    rkn_field field;
-    uint8_t *value = find_editable(name, &field);
-    if (!value) return false;
-    const rkn_type *type = field.type;
+// With no `value`, it only checks the text.
+static bool convert(const char *name, const rkn_field *field, uint8_t *value, const char *text) {
+    const rkn_type *type = field->type;
     if (is_text(type)) {
         if (strlen(text) >= type->count) return rkn_fail("%s: it holds at most %u bytes of text", name, type->count - 1);
-        strncpy((char *)value, text, type->count);
+        if (value) strncpy((char *)value, text, type->count);
         return true;
     }
-    if (is_wide_integer(&field) && write_wide_integer(type, value, text)) return true;
+    if (value && is_wide_integer(field) && write_wide_integer(type, value, text)) return true;
     double number;
     if (!parse_value(type, text, &number))
         return rkn_fail("%s: \"%s\" is not a number%s", name, text, type->kind == RKN_KIND_ENUM ? " or one of its names" : "");
-    rkn_field_set_number(&field, value, number);
+    if (value) rkn_field_set_number(field, value, number);
     return true;
 }
 
-const rkn_place_api place_table = {.find = find, .read = read_text, .write = write_text};
+static bool write_text(const char *name, const char *text) {
+    rkn_field field;
+    uint8_t *value = find_editable(name, &field);
+    return value && convert(name, &field, value, text);
+}
+
+static bool accepts(const char *name, const char *text) {
+    rkn_field field;
+    return find_editable(name, &field) && convert(name, &field, NULL, text);
+}
+
+const rkn_place_api place_table = {.find = find, .read = read_text, .write = write_text, .accepts = accepts};

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t revision;
     uint32_t build;
     rkn_snapshot_age age;
+    bool announcing; // The world has been replaced by the snapshot itself.
     bool usable; // The copy is a whole state, of this build or another.
 } snapshot_state;
 
@@ -75,8 +76,10 @@ static bool restore(void) {
         return list_raw_blocks(&snapshot->copy) &&
                rkn_restore_world(snapshot->raw_blocks.items, snapshot->raw_blocks.count);
     if (!shadow_copy_to_world(&snapshot->copy)) return false;
-    rkn_loop_world_replaced();
     snapshot->age = RKN_SNAPSHOT_FRESH;
+    snapshot->announcing = true;
+    rkn_loop_world_replaced();
+    snapshot->announcing = false;
     return true;
 }
 
@@ -109,7 +112,7 @@ static void note_step(void) {
 }
 
 static void note_replacement(void) {
-    if (!rkn_loop_in_step()) snapshot->age = RKN_SNAPSHOT_OUTDATED;
+    if (!snapshot->announcing && !rkn_loop_in_step()) snapshot->age = RKN_SNAPSHOT_OUTDATED;
 }
 
 static void note_swap(void) {
