@@ -6,10 +6,12 @@
 #include "memory/memory.h"
 #include "platform/platform.h"
 
+#include <rekindle/guard.h>
 #include <rekindle/process.h>
 
 #define LOG_LEVELS "trace, debug, info, warn, error, off"
 
+extern const rkn_guard_api guard_table;
 extern const rkn_process_api process_table;
 
 rkn_identity rkn_self;
@@ -24,6 +26,7 @@ const rkn_module host_module = {
         (const rkn_link[]){
             RKN_TABLE(RKN_OS_INTERFACE, os_table),
             RKN_TABLE(RKN_PROCESS_INTERFACE, process_table),
+            RKN_TABLE(RKN_GUARD_INTERFACE, guard_table),
             RKN_TABLE(RKN_MEMORY_INTERFACE, memory_table),
             RKN_TABLE(RKN_CONTAINERS_INTERFACE, containers_table),
             RKN_TABLE(RKN_STR_INTERFACE, str_table),

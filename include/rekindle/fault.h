@@ -13,9 +13,9 @@
 typedef struct {
     const char *module; // "game", "draw", "libc.so.6" ...
     const char *function;
-    const char *file; // As the compiler recorded it.
+    const char *file;   // As the compiler recorded it.
     const char *folder; // Where the compiler ran, which a relative `file` starts from.
-    uintptr_t offset; // In the module's file.
+    uintptr_t offset;   // In the module's file.
     uint32_t line;
     uint32_t in_game; // Not zero if this is the game's own code.
 } rkn_fault_frame;

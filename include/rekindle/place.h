@@ -40,11 +40,17 @@ RKN_INLINE bool rkn_place_find(const char *name, const rkn_place_view *view, rkn
 }
 
 // Replaces `value` with text that rkn_place_write() turns into exactly the same value.
-RKN_INLINE bool rkn_place_read(const char *name, rkn_buffer *value) { return rkn_place_table()->read(name, value); }
+RKN_INLINE bool rkn_place_read(const char *name, rkn_buffer *value) {
+    return rkn_place_table()->read(name, value);
+}
 
 // Sets a number, a bool, an enum by name or number, or the text of a `char` array. This is not recorded:
 // see rkn_replay_edit().
-RKN_INLINE bool rkn_place_write(const char *name, const char *value) { return rkn_place_table()->write(name, value); }
+RKN_INLINE bool rkn_place_write(const char *name, const char *value) {
+    return rkn_place_table()->write(name, value);
+}
 
 // Whether rkn_place_write() would succeed.
-RKN_INLINE bool rkn_place_accepts(const char *name, const char *value) { return rkn_place_table()->accepts(name, value); }
+RKN_INLINE bool rkn_place_accepts(const char *name, const char *value) {
+    return rkn_place_table()->accepts(name, value);
+}

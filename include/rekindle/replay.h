@@ -33,7 +33,9 @@ RKN_INLINE bool rkn_replay_write(const char *path) { return rkn_replay_table()->
 
 // Ends the recording after a fault, with the journal of the step that never finished, or NULL if it was not
 // in a step. If that step was a re-run, the world must have been rolled back. The next step starts anew.
-RKN_INLINE bool rkn_replay_end_with(const rkn_bytes *journal) { return rkn_replay_table()->end_with(journal); }
+RKN_INLINE bool rkn_replay_end_with(const rkn_bytes *journal) {
+    return rkn_replay_table()->end_with(journal);
+}
 
 // Between steps: rkn_place_write() at once, and as part of the next step's journal.
 RKN_INLINE bool rkn_replay_edit(const char *place, const char *value) {

@@ -52,7 +52,8 @@ static const char *leave_replay(void) {
 
 static bool leave_save(void) {
     rkn_buffer bytes = {0};
-    bool saved = rkn_encode_world(&bytes, 0) && make_folder() && rkn_os_replace(fault->save_path, bytes.data, bytes.size, NULL);
+    bool saved = rkn_encode_world(&bytes, 0) && make_folder() &&
+                 rkn_os_replace(fault->save_path, bytes.data, bytes.size, NULL);
     rkn_buffer_free(&bytes);
     return saved;
 }
@@ -88,7 +89,7 @@ static void last_words(const rkn_trap *trap) {
     if (!fault->reported) report_begin(last, trap, fault->scene);
     report_find_frames(last, false);
     report_compose(last, "The game has to stop.");
-    static char epitaph[sizeof last->text + 1];
+    char epitaph[2 * sizeof last->text];
     snprintf(epitaph, sizeof epitaph, "%s\n", last->text);
     rkn_guard_set_epitaph(epitaph);
     leave_report();
@@ -98,8 +99,11 @@ static void last_words(const rkn_trap *trap) {
     const char *why_no_replay = leave_replay();
     const char *outcome = "The game has to stop.";
     if (sound && rkn_loader_game() && !rkn_world_is_blank())
-        outcome = leave_save() ? rkn_intern_printf("The process cannot go on: resume from this step with --load %s", fault->save_path)
-                               : rkn_intern_printf("The process cannot go on, and no save could be made: %s", rkn_error());
+        outcome =
+            leave_save()
+                ? rkn_intern_printf("The process cannot go on: resume from this step with --load %s",
+                                    fault->save_path)
+                : rkn_intern_printf("The process cannot go on, and no save could be made: %s", rkn_error());
     snprintf(epitaph, sizeof epitaph, "%s\n  %s\n", last->text, outcome);
     report_find_frames(last, true);
     publish_report(outcome, why_no_replay);
@@ -122,7 +126,8 @@ static void set_waiting(bool waiting) {
 static void find_overrun(const rkn_block *block, void (*run)(void *user), void *user) {
     rkn_trap again;
     size_t size = block->count * block->stride;
-    rkn_bytes canary = {(const uint8_t *)block->items + size, (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
+    rkn_bytes canary = {(const uint8_t *)block->items + size,
+                        (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
     if (in_step_proper()) rkn_snapshot_restore();
     bool found = !rkn_guard_run_watching(run, user, canary, &again) && again.kind == RKN_TRAP_OVERRUN;
     while (rkn_world_overrun()) continue;
@@ -145,7 +150,8 @@ static void recover(bool step_undone) {
     bool exits = launch->has_ticks || launch->packed || rkn_replay_playing();
     const char *why_no_replay = leave_replay();
     report_find_frames(&fault->last, true);
-    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.", why_no_replay);
+    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.",
+                   why_no_replay);
     rkn_snapshot_restore();
     keep_journal_for_retry(step_undone);
     if (exits) rkn_loop_exit(1);
@@ -168,16 +174,21 @@ static bool is_muted(const void *hook) {
 // For `draw` the snapshot stays at the start of the last step, which is what its fault rolls back to.
 static void prepare_snapshot(bool drawing) {
     rkn_snapshot_age age = rkn_snapshot_read_age();
-    if (age == RKN_SNAPSHOT_FRESH || (age == RKN_SNAPSHOT_STEPPED && drawing) || rkn_snapshot_take(NULL)) return;
+    if (age == RKN_SNAPSHOT_FRESH || (age == RKN_SNAPSHOT_STEPPED && drawing) || rkn_snapshot_take(NULL))
+        return;
     rkn_log_warn("a fault could not be rolled back now: %s", rkn_error());
 }
 
-static void handle_trap(rkn_trap *trap, const rkn_block *overrun, bool drawing, void (*run)(void *user), void *user) {
+static void handle_trap(rkn_trap *trap, const rkn_block *overrun, bool drawing, void (*run)(void *user),
+                        void *user) {
     bool seen_by_canary = trap->kind == RKN_TRAP_NONE;
-    const void *address = (const void *)trap->address; // NOLINT(performance-no-int-to-ptr)
+    const void *address = (const void *)trap->address;
     if (seen_by_canary) trap->address = (uintptr_t)overrun->items;
-    if (seen_by_canary || (trap->kind == RKN_TRAP_BAD_WRITE && rkn_world_block_holding(address))) trap->kind = RKN_TRAP_OVERRUN;
-    if (seen_by_canary) snprintf(trap->last_memory_operation, sizeof trap->last_memory_operation, "%s", rkn_memory_last_operation());
+    if (seen_by_canary || (trap->kind == RKN_TRAP_BAD_WRITE && rkn_world_block_holding(address)))
+        trap->kind = RKN_TRAP_OVERRUN;
+    if (seen_by_canary)
+        snprintf(trap->last_memory_operation, sizeof trap->last_memory_operation, "%s",
+                 rkn_memory_last_operation());
     report_begin(&fault->last, trap, fault->scene);
     if (seen_by_canary && !drawing) fault->last.fault.phase = RKN_PHASE_TICK;
     while (rkn_world_overrun()) continue;
@@ -213,7 +224,8 @@ static bool guard(rkn_phase phase, void (*run)(void *user), void *user) {
 
 static bool arm(void) {
     const rkn_loaded *game = rkn_loader_game();
-    double seconds = rkn_config_number("fault.hang_seconds") * (rkn_loop_launch()->packed ? PLAYER_PATIENCE : 1);
+    double seconds =
+        rkn_config_number("fault.hang_seconds") * (rkn_loop_launch()->packed ? PLAYER_PATIENCE : 1);
     return rkn_guard_arm(&(rkn_guard_desc){.last_words = last_words,
                                            .exiting = note_exit,
                                            .game_begin = game ? game->begin : 0,
@@ -244,7 +256,8 @@ static void after_swap(void) {
 
 static bool start(void) {
     const rkn_launch *launch = rkn_loop_launch();
-    // A packed game ends at its first fault, so it needs the step's start only if that is to be saved or shown.
+    // A packed game ends at its first fault, so it needs the step's start only if that is to be saved or
+    // shown.
     fault->keeps_snapshots = !launch->packed || launch->save || launch->hash || launch->screenshot;
     fault->report_path = rkn_intern_printf("%s/crash.txt", launch->user_data);
     fault->replay_path = rkn_intern_printf("%s/crash.replay", launch->user_data);
@@ -276,14 +289,19 @@ static void dismiss(void) {
     set_waiting(false);
 }
 
-static void set_scene(const char *name) { snprintf(fault->scene, sizeof fault->scene, "%s", name ? name : ""); }
+static void set_scene(const char *name) {
+    snprintf(fault->scene, sizeof fault->scene, "%s", name ? name : "");
+}
 
-static const rkn_fault_api table = {.last = last, .waiting = waiting, .dismiss = dismiss, .set_scene = set_scene};
+static const rkn_fault_api table = {
+    .last = last, .waiting = waiting, .dismiss = dismiss, .set_scene = set_scene};
 
-RKN_MODULE("fault", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_FAULT_INTERFACE, table)),
-           RKN_HOOKS({RKN_PHASE_READY, -1000, rearm}, {RKN_PHASE_BEFORE_STEP, -700, give_journal_again},
-                     {RKN_PHASE_WORLD_REPLACED, 0, world_replaced}, {RKN_PHASE_BEFORE_SWAP, -1000, before_swap},
-                     {RKN_PHASE_AFTER_SWAP, 0, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, rearm}),
-           RKN_SETTINGS({"fault.hang_seconds", "3", "Processor time after which a step or a draw counts as an endless loop; 0 for never.",
-                         RKN_SETTING_NUMBER, .min = 0, .max = 86400}),
-           .start = start, .resume = resume, .suspend = suspend, .release = release);
+RKN_MODULE(
+    "fault", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_FAULT_INTERFACE, table)),
+    RKN_HOOKS({RKN_PHASE_READY, -1000, rearm}, {RKN_PHASE_BEFORE_STEP, -700, give_journal_again},
+              {RKN_PHASE_WORLD_REPLACED, 0, world_replaced}, {RKN_PHASE_BEFORE_SWAP, -1000, before_swap},
+              {RKN_PHASE_AFTER_SWAP, 0, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, rearm}),
+    RKN_SETTINGS({"fault.hang_seconds", "3",
+                  "Processor time after which a step or a draw counts as an endless loop; 0 for never.",
+                  RKN_SETTING_NUMBER, .min = 0, .max = 86400}),
+    .start = start, .resume = resume, .suspend = suspend, .release = release);

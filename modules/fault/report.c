@@ -12,9 +12,7 @@
 
 static const rkn_fault_frame unknown_frame = {.module = "?", .function = "", .file = "", .folder = ""};
 
-static const void *as_pointer(uintptr_t address) {
-    return (const void *)address; // NOLINT(performance-no-int-to-ptr)
-}
+static const void *as_pointer(uintptr_t address) { return (const void *)address; }
 
 void report_begin(report *made, const rkn_trap *trap, const char *scene) {
     made->trap = *trap;
@@ -56,7 +54,8 @@ static void add_frames_at(report *made, uintptr_t address, bool with_source) {
     frame.in_game = code && code->game;
 
     rkn_source_place places[8];
-    size_t count = code && with_source ? rkn_reflect_locate(code->file, frame.offset, places, RKN_COUNT(places)) : 0;
+    size_t count =
+        code && with_source ? rkn_reflect_locate(code->file, frame.offset, places, RKN_COUNT(places)) : 0;
     for (size_t i = 0; i < count; i++) {
         frame.function = places[i].function;
         frame.file = places[i].file;
@@ -73,13 +72,15 @@ static void add_frames_at(report *made, uintptr_t address, bool with_source) {
 
 // The wrappers of the engine's headers are inlined into the game, but the mistake is their caller's.
 static bool is_games_own(const rkn_fault_frame *frame) {
-    return frame->in_game && strncmp(frame->function, "rkn_", 4) != 0 && !strstr(frame->file, "/usr/include/");
+    return frame->in_game && strncmp(frame->function, "rkn_", 4) != 0 &&
+           !strstr(frame->file, "/usr/include/");
 }
 
 void report_find_frames(report *made, bool with_source) {
     rkn_fault *fault = &made->fault;
     fault->frame_count = 0;
-    for (uint32_t i = 0; i < made->trap.frame_count; i++) add_frames_at(made, made->trap.frames[i], with_source);
+    for (uint32_t i = 0; i < made->trap.frame_count; i++)
+        add_frames_at(made, made->trap.frames[i], with_source);
     fault->where = fault->frame_count ? made->frames[0] : unknown_frame;
     for (uint32_t i = fault->frame_count; i-- > 0;)
         if (is_games_own(&made->frames[i])) fault->where = made->frames[i];
@@ -135,12 +136,17 @@ static void append_headline(report *made) {
 
 static void append_cause(report *made) {
     const rkn_trap *trap = &made->trap;
-    const rkn_block *block = trap->kind == RKN_TRAP_OVERRUN ? rkn_world_block_holding(as_pointer(trap->address)) : NULL;
+    const rkn_block *block =
+        trap->kind == RKN_TRAP_OVERRUN ? rkn_world_block_holding(as_pointer(trap->address)) : NULL;
     if (trap->assertion[0]) report_append(made, "\n  %s", trap->assertion);
-    if (block) report_append(made, "\n  a write went past the end of \"%s\", which has %zu bytes", block->name, block->count * block->stride);
-    if (trap->kind >= RKN_TRAP_NULL_READ && trap->kind <= RKN_TRAP_BAD_CALL && trap->kind != RKN_TRAP_BAD_POINTER)
+    if (block)
+        report_append(made, "\n  a write went past the end of \"%s\", which has %zu bytes", block->name,
+                      block->count * block->stride);
+    if (trap->kind >= RKN_TRAP_NULL_READ && trap->kind <= RKN_TRAP_BAD_CALL &&
+        trap->kind != RKN_TRAP_BAD_POINTER)
         report_append(made, "\n  address: 0x%" PRIxPTR, trap->address);
-    if (trap->kind == RKN_TRAP_HANG) report_append(made, "\n  if this is honest work, raise fault.hang_seconds");
+    if (trap->kind == RKN_TRAP_HANG)
+        report_append(made, "\n  if this is honest work, raise fault.hang_seconds");
 }
 
 static void append_backtrace(report *made) {
@@ -148,7 +154,8 @@ static void append_backtrace(report *made) {
     uint32_t count = made->fault.frame_count;
     if (count > 0) report_append(made, "\n  backtrace:");
     for (uint32_t i = 0, next; i < count; i = next) {
-        for (next = i + 1; next < count && frames[next].offset == frames[i].offset && frames[next].line == frames[i].line &&
+        for (next = i + 1; next < count && frames[next].offset == frames[i].offset &&
+                           frames[next].line == frames[i].line &&
                            frames[next].function == frames[i].function;)
             next++;
         report_append(made, "\n    #%-2u %s%s", i, frames[i].function, *frames[i].function ? "() at " : "");
@@ -178,9 +185,10 @@ void report_compose(report *made, const char *outcome) {
     snprintf(made->message, sizeof made->message, "%.*s", (int)sizeof made->message - 1, made->text);
     report_append(made, " %s", outcome);
     append_cause(made);
-    report_append(made, "\n  in %s, frame %" PRIu64 ", step %" PRIu64 ", scene %s", phase_name(fault->phase), fault->frame,
-                  fault->step, *fault->scene ? fault->scene : "(none)");
-    report_append(made, "\n  last memory operation: %s", *fault->last_memory_operation ? fault->last_memory_operation : "none");
+    report_append(made, "\n  in %s, frame %" PRIu64 ", step %" PRIu64 ", scene %s", phase_name(fault->phase),
+                  fault->frame, fault->step, *fault->scene ? fault->scene : "(none)");
+    report_append(made, "\n  last memory operation: %s",
+                  *fault->last_memory_operation ? fault->last_memory_operation : "none");
     append_backtrace(made);
     append_build_ids(made);
     if (*fault->replay) report_append(made, "\n  to see it again: --replay %s", fault->replay);

@@ -32,7 +32,9 @@ void edits_apply(void) {
     for (size_t at = 0; rkn_journal_next(EDIT_RECORD, &at, &record);) {
         const char *place = record.data, *end = place + record.size;
         if (record.size == 0 || end[-1] != 0) continue;
-        for (const char *value; place < end && (value = place + strlen(place) + 1) < end; place = value + strlen(value) + 1)
-            if (!place_table.write(place, value)) rkn_log_warn("a recorded edit was skipped: %s", rkn_error());
+        for (const char *value; place < end && (value = place + strlen(place) + 1) < end;
+             place = value + strlen(value) + 1)
+            if (!place_table.write(place, value))
+                rkn_log_warn("a recorded edit was skipped: %s", rkn_error());
     }
 }

@@ -104,7 +104,8 @@ bool replay_add_chunk(rkn_buffer *file, chunk_kind kind, rkn_bytes payload) {
 bool replay_add_steps(rkn_buffer *file, const step_run *run) {
     if (run->count == 0) return true;
     bool has_checks = run->check_count == run->count;
-    uint8_t head[2 + MAX_VARINT_BYTES] = {CHUNK_STEPS, (has_checks ? HAS_CHECKS : 0) | (run->has_hash ? HAS_HASH : 0)};
+    uint8_t head[2 + MAX_VARINT_BYTES] = {CHUNK_STEPS,
+                                          (has_checks ? HAS_CHECKS : 0) | (run->has_hash ? HAS_HASH : 0)};
     rkn_bytes parts[] = {{head, 2 + write_varint(head + 2, run->count)},
                          {&run->hash, run->has_hash ? sizeof run->hash : 0},
                          {run->checks, has_checks ? run->count : 0},
@@ -143,7 +144,8 @@ static chunk_kind take_chunk(byte_span *chunks, byte_span *payload) {
 
 static bool take_gap(replay_reader *reader) {
     reader->quiet = UINT64_MAX;
-    return bytes_left(reader->journals) == 0 || (take_varint(&reader->journals, &reader->quiet) && reader->quiet < reader->left);
+    return bytes_left(reader->journals) == 0 ||
+           (take_varint(&reader->journals, &reader->quiet) && reader->quiet < reader->left);
 }
 
 static bool begin_steps(replay_reader *reader, byte_span payload) {
@@ -195,8 +197,8 @@ static bool check_header(rkn_bytes file, bool *finished) {
     if (header.checksum != rkn_hash(&header, offsetof(file_header, checksum)))
         return rkn_fail("the replay's header is damaged");
     if (header.version != REPLAY_VERSION)
-        return rkn_fail("the replay is of format version %u, and this engine reads version %d", header.version,
-                        REPLAY_VERSION);
+        return rkn_fail("the replay is of format version %u, and this engine reads version %d",
+                        header.version, REPLAY_VERSION);
     *finished = header.finished;
     return true;
 }
@@ -211,7 +213,8 @@ static frame_state check_frame(rkn_bytes file, size_t at) {
     if (header.size != ~header.inverse_size || header.size == 0) return FRAME_DAMAGED;
     if (file.size - at - sizeof header < (size_t)header.size + CHECKSUM_BYTES) return FRAME_CUT;
     uint64_t checksum = chunk_checksum(file.data, at, header.size);
-    return memcmp(&checksum, chunk + sizeof header + header.size, CHECKSUM_BYTES) == 0 ? FRAME_WHOLE : FRAME_DAMAGED;
+    return memcmp(&checksum, chunk + sizeof header + header.size, CHECKSUM_BYTES) == 0 ? FRAME_WHOLE
+                                                                                       : FRAME_DAMAGED;
 }
 
 static bool check_steps(byte_span payload, uint64_t *step_count) {
@@ -243,7 +246,8 @@ bool replay_open(replay_reader *reader, rkn_bytes file) {
         if (frame == FRAME_DAMAGED || !sound || (has_end && bytes_left(chunks) > 0))
             return rkn_fail("the replay is damaged in the chunk at byte %zu", at);
     }
-    if (!has_state || (reader->finished && !has_end)) return rkn_fail("the replay is cut short at byte %zu", file.size);
+    if (!has_state || (reader->finished && !has_end))
+        return rkn_fail("the replay is cut short at byte %zu", file.size);
     reader->chunks = (byte_span){bytes + sizeof(file_header), chunks.at};
     return true;
 }

@@ -38,7 +38,8 @@ static const rkn_block *take_block(const char **text) {
     size_t best_size = 0;
     for (size_t i = 0; (block = rkn_world_block_at(i)); i++) {
         size_t size = strlen(block->name);
-        if (size <= best_size || strncmp(*text, block->name, size) != 0 || !strchr(".[", (*text)[size])) continue;
+        if (size <= best_size || strncmp(*text, block->name, size) != 0 || !strchr(".[", (*text)[size]))
+            continue;
         best = block;
         best_size = size;
     }
@@ -48,7 +49,8 @@ static const rkn_block *take_block(const char **text) {
 
 static bool take_index(search *at, size_t *index) {
     char *end = NULL;
-    unsigned long long number = at->rest[1] >= '0' && at->rest[1] <= '9' ? strtoull(at->rest + 1, &end, 10) : 0;
+    unsigned long long number =
+        at->rest[1] >= '0' && at->rest[1] <= '9' ? strtoull(at->rest + 1, &end, 10) : 0;
     if (!end || *end != ']' || number > UINT32_MAX) return rkn_fail("an index is a whole number in brackets");
     at->rest = end + 1;
     *index = (size_t)number;
@@ -63,16 +65,19 @@ static bool move_to(search *at, size_t offset, rkn_field field) {
     place->size = field.bit_count ? (size_t)(field.bit_offset + field.bit_count + 7) / 8 : field.type->size;
     place->field = field;
     place->field.offset = 0;
-    return place->offset + place->size <= block_size || rkn_fail("it lies past the end of \"%s\"", place->block->name);
+    return place->offset + place->size <= block_size ||
+           rkn_fail("it lies past the end of \"%s\"", place->block->name);
 }
 
 static bool follow_pointer(search *at, size_t index) {
     const rkn_type *target = at->place.field.type->element;
     uintptr_t pointer = at->view->pointer(at->place.block, at->place.offset, at->view->user);
-    const rkn_block *block = rkn_world_block_holding((const void *)pointer); // NOLINT(performance-no-int-to-ptr)
-    if (!block || !target) return rkn_fail(pointer ? "a pointer on the way leaves the world" : "a pointer on the way is null");
+    const rkn_block *block = rkn_world_block_holding((const void *)pointer);
+    if (!block || !target)
+        return rkn_fail(pointer ? "a pointer on the way leaves the world" : "a pointer on the way is null");
     at->place.block = block;
-    return move_to(at, pointer - (uintptr_t)block->items + index * target->size, (rkn_field){.name = "", .type = target});
+    return move_to(at, pointer - (uintptr_t)block->items + index * target->size,
+                   (rkn_field){.name = "", .type = target});
 }
 
 static bool enter_element(search *at) {
@@ -81,12 +86,14 @@ static bool enter_element(search *at) {
     if (!take_index(at, &index)) return false;
     if (type->kind == RKN_KIND_POINTER) return follow_pointer(at, index);
     if (type->kind != RKN_KIND_ARRAY) return rkn_fail("only an array or a pointer takes an index");
-    if (index >= type->count) return rkn_fail("index %zu is past the end of an array of %u", index, type->count);
-    return move_to(at, at->place.offset + index * type->element->size, (rkn_field){.name = "", .type = type->element});
+    if (index >= type->count)
+        return rkn_fail("index %zu is past the end of an array of %u", index, type->count);
+    return move_to(at, at->place.offset + index * type->element->size,
+                   (rkn_field){.name = "", .type = type->element});
 }
 
 // Looks inside anonymous members too.
-static bool find_field(const rkn_type *type, const char *name, rkn_field *found, rkn_nearest *nearest) { // NOLINT(misc-no-recursion)
+static bool find_field(const rkn_type *type, const char *name, rkn_field *found, rkn_nearest *nearest) {
     if (type->kind != RKN_KIND_STRUCT && type->kind != RKN_KIND_UNION) return false;
     for (const rkn_field *field = type->fields; field && field < type->fields + type->count; field++) {
         if (!*field->name && find_field(field->type, name, found, nearest)) {
@@ -122,10 +129,13 @@ static bool walk(search *at) {
     rkn_type_ref *ref = block ? at->view->block(block, &block_size, at->view->user) : NULL;
     if (!ref) return rkn_fail("it must begin with a block of the world, such as \"game\"");
     const rkn_type *type = rkn_type_of(ref);
-    if (!type || (!(block->flags & RKN_BLOCK_SINGLE) && *at->rest == '[' && !take_index(at, &index))) return false;
+    if (!type || (!(block->flags & RKN_BLOCK_SINGLE) && *at->rest == '[' && !take_index(at, &index)))
+        return false;
     bool found = move_to(at, index * ref->size, (rkn_field){.name = "", .type = type});
     while (found && *at->rest)
-        found = *at->rest == '[' ? enter_element(at) : *at->rest == '.' ? enter_field(at) : rkn_fail("a dot is missing");
+        found = *at->rest == '['   ? enter_element(at)
+                : *at->rest == '.' ? enter_field(at)
+                                   : rkn_fail("a dot is missing");
     return found;
 }
 
@@ -144,8 +154,8 @@ static bool is_text(const rkn_type *type) {
 
 // A double cannot hold all of these.
 static bool is_wide_integer(const rkn_field *field) {
-    return (field->type->kind == RKN_KIND_SIGNED || field->type->kind == RKN_KIND_UNSIGNED) && !field->bit_count &&
-           field->type->size == sizeof(uint64_t);
+    return (field->type->kind == RKN_KIND_SIGNED || field->type->kind == RKN_KIND_UNSIGNED) &&
+           !field->bit_count && field->type->size == sizeof(uint64_t);
 }
 
 // Returns the value's address.
@@ -175,8 +185,10 @@ static bool read_text(const char *name, rkn_buffer *text) {
     double number = rkn_field_number(&field, value);
     if (type->kind == RKN_KIND_BOOL) return rkn_buffer_printf(text, "%s", number != 0 ? "true" : "false");
     for (uint32_t i = 0; type->kind == RKN_KIND_ENUM && i < type->count; i++)
-        if ((double)type->enumerators[i].value == number) return rkn_buffer_printf(text, "%s", type->enumerators[i].name);
-    return rkn_buffer_printf(text, "%.*g", type->kind == RKN_KIND_FLOAT && type->size == sizeof(float) ? 9 : 17, number);
+        if ((double)type->enumerators[i].value == number)
+            return rkn_buffer_printf(text, "%s", type->enumerators[i].name);
+    return rkn_buffer_printf(text, "%.*g",
+                             type->kind == RKN_KIND_FLOAT && type->size == sizeof(float) ? 9 : 17, number);
 }
 
 static bool ends_here(const char *end) { return end[strspn(end, " \t")] == 0; }
@@ -206,14 +218,16 @@ static bool parse_value(const rkn_type *type, const char *text, double *number) 
 static bool convert(const char *name, const rkn_field *field, uint8_t *value, const char *text) {
     const rkn_type *type = field->type;
     if (is_text(type)) {
-        if (strlen(text) >= type->count) return rkn_fail("%s: it holds at most %u bytes of text", name, type->count - 1);
+        if (strlen(text) >= type->count)
+            return rkn_fail("%s: it holds at most %u bytes of text", name, type->count - 1);
         if (value) strncpy((char *)value, text, type->count);
         return true;
     }
     if (value && is_wide_integer(field) && write_wide_integer(type, value, text)) return true;
     double number;
     if (!parse_value(type, text, &number))
-        return rkn_fail("%s: \"%s\" is not a number%s", name, text, type->kind == RKN_KIND_ENUM ? " or one of its names" : "");
+        return rkn_fail("%s: \"%s\" is not a number%s", name, text,
+                        type->kind == RKN_KIND_ENUM ? " or one of its names" : "");
     if (value) rkn_field_set_number(field, value, number);
     return true;
 }

@@ -54,7 +54,8 @@ static const char *likely_cause(void) {
     const char *game_id = rkn_loop_launch()->game_id;
     const char *ours = rkn_intern_printf("%s %s", game_id, rkn_loader_game()->build_id);
     size_t name_size = strlen(game_id) + 1;
-    if (about.size < name_size || memcmp(about.data, ours, name_size) != 0) return "It was recorded under another game name";
+    if (about.size < name_size || memcmp(about.data, ours, name_size) != 0)
+        return "It was recorded under another game name";
     if (about.size != strlen(ours) || memcmp(about.data, ours, about.size) != 0)
         return "It was recorded with another build of the game";
     return "If no asset has changed, look for state outside the world with --set timeline.check=true";
@@ -75,9 +76,10 @@ static bool agrees(void) {
         return true;
     }
     if (now <= player->agreed_at + 1)
-        return rkn_fail("%s: the replay diverged at step %" PRIu64 ". %s.", player->path, now, likely_cause());
-    return rkn_fail("%s: the replay diverged by step %" PRIu64 "; it last agreed at step %" PRIu64 ". %s.", player->path,
-                    now, player->agreed_at, likely_cause());
+        return rkn_fail("%s: the replay diverged at step %" PRIu64 ". %s.", player->path, now,
+                        likely_cause());
+    return rkn_fail("%s: the replay diverged by step %" PRIu64 "; it last agreed at step %" PRIu64 ". %s.",
+                    player->path, now, player->agreed_at, likely_cause());
 }
 
 rkn_replay_outcome player_rerun_next(void) {

@@ -29,7 +29,8 @@ static void fail_file(void) {
 static void flush_file(void) {
     recorder_state *recorder = self();
     if (!recorder->out || recorder->written == recorder->file.size) return;
-    if (!rkn_os_write(recorder->out, recorder->file.data + recorder->written, recorder->file.size - recorder->written))
+    if (!rkn_os_write(recorder->out, recorder->file.data + recorder->written,
+                      recorder->file.size - recorder->written))
         fail_file();
     recorder->written = recorder->file.size;
 }
@@ -97,7 +98,8 @@ static void start_from_this_state(void) {
     bool continues = recorder->pending_break == BREAK_STATE && recorder->out && recorder->file.size > 0;
     recorder->pending_break = BREAK_NONE;
     rkn_buffer_truncate(&recorder->state, 0);
-    if ((rkn_world_is_blank() || rkn_encode_world(&recorder->state, 0)) && (continues ? end_run() : begin_file()) &&
+    if ((rkn_world_is_blank() || rkn_encode_world(&recorder->state, 0)) &&
+        (continues ? end_run() : begin_file()) &&
         replay_add_chunk(&recorder->file, CHUNK_STATE, rkn_buffer_bytes(&recorder->state)))
         flush_file();
     else
@@ -124,16 +126,19 @@ void recorder_after_step(void) {
     recorder_state *recorder = self();
     if (!recorder->in_live_step) return;
     recorder->in_live_step = false;
-    recorder->pending_break = BREAK_NONE; // Whatever replaced the world in the step will do so in a replay too.
+    recorder->pending_break =
+        BREAK_NONE; // Whatever replaced the world in the step will do so in a replay too.
     if (recorder->file.size == 0) return;
 
     bool ends_run = recorder->run.count + 1 >= (recorder->out ? FLUSH_STEPS : REPLAY_MAX_RUN);
     uint64_t hash;
     bool has_hash = (recorder->out || ends_run) && rkn_hash_world(&hash);
     if (recorder->out && recorder->run.count == 0) recorder->run_began_ns = rkn_os_now_ns();
-    if (!step_run_add(&recorder->run, rkn_journal_current(), has_hash ? &hash : NULL) || (ends_run && !end_run()))
+    if (!step_run_add(&recorder->run, rkn_journal_current(), has_hash ? &hash : NULL) ||
+        (ends_run && !end_run()))
         lose_recording();
-    else if (!recorder->out && recorder->file.size - recorder->steps_from + recorder->run.journals.size > recorder->limit)
+    else if (!recorder->out &&
+             recorder->file.size - recorder->steps_from + recorder->run.journals.size > recorder->limit)
         recorder_break(BREAK_STATE);
 }
 
@@ -152,10 +157,12 @@ bool recorder_write(const char *path) { return has_recording() && end_run() && w
 
 bool recorder_end_with(const rkn_bytes *journal) {
     recorder_state *recorder = self();
-    if (!recorder->in_live_step && recorder->pending_break != BREAK_NONE && rkn_loader_game()) start_from_this_state();
+    if (!recorder->in_live_step && recorder->pending_break != BREAK_NONE && rkn_loader_game())
+        start_from_this_state();
     recorder->in_live_step = false;
     recorder_break(BREAK_ALL);
-    if (!has_recording() || !end_run() || (journal && !step_run_add(&recorder->run, *journal, NULL))) return false;
+    if (!has_recording() || !end_run() || (journal && !step_run_add(&recorder->run, *journal, NULL)))
+        return false;
     finish_file();
     return true;
 }

@@ -11,7 +11,7 @@
 typedef enum {
     BREAK_NONE,
     BREAK_STATE, // The world has been replaced: a start state must come first.
-    BREAK_ALL,   // The code has changed, or a fault has ended the recording: what it holds will not play again.
+    BREAK_ALL, // The code has changed, or a fault has ended the recording: what it holds will not play again.
 } recording_break;
 
 typedef struct {
@@ -35,7 +35,7 @@ typedef struct {
     rkn_buffer file;
     const char *path;
     replay_reader reader;
-    replay_item step; // The coming one, if `has_step`.
+    replay_item step;   // The coming one, if `has_step`.
     uint64_t agreed_at; // The last step that was found equal to the recording.
     bool is_open, drives_run, diverged;
 } player_state;

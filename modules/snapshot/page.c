@@ -14,8 +14,8 @@ typedef uint64_t lines_fn(const uint8_t *shadow, const uint8_t *now);
 typedef unsigned words_fn(const uint8_t *shadow, const uint8_t *now);
 
 // Finding a page's changed lines first, without a branch, keeps the scan as fast as memory.
-RKN_INLINE uint8_t *differ_with(lines_fn *changed_lines, words_fn *changed_words, uint8_t *out, uint8_t *shadow,
-                                const uint8_t *now, uint32_t index, size_t count) {
+RKN_INLINE uint8_t *differ_with(lines_fn *changed_lines, words_fn *changed_words, uint8_t *out,
+                                uint8_t *shadow, const uint8_t *now, uint32_t index, size_t count) {
     for (; count > 0; count--, index++, shadow += PAGE_BYTES, now += PAGE_BYTES) {
         page_header header = {.index = index, .lines = changed_lines(shadow, now)};
         if (!header.lines) continue;
@@ -59,7 +59,8 @@ RKN_INLINE unsigned portable_words(const uint8_t *shadow, const uint8_t *now) {
     return words;
 }
 
-uint8_t *page_differ_portable(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t index, size_t count) {
+uint8_t *page_differ_portable(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t index,
+                              size_t count) {
     return differ_with(portable_lines, portable_words, out, shadow, now, index, count);
 }
 
@@ -68,7 +69,8 @@ uint8_t *page_differ_portable(uint8_t *out, uint8_t *shadow, const uint8_t *now,
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
 
 AVX2 RKN_INLINE __m256i equal_words(const uint8_t *shadow, const uint8_t *now) {
-    return _mm256_cmpeq_epi32(_mm256_loadu_si256((const void *)shadow), _mm256_loadu_si256((const void *)now));
+    return _mm256_cmpeq_epi32(_mm256_loadu_si256((const void *)shadow),
+                              _mm256_loadu_si256((const void *)now));
 }
 
 AVX2 RKN_INLINE __m256i equal_line(const uint8_t *shadow, const uint8_t *now, size_t line) {
@@ -100,7 +102,8 @@ AVX2 RKN_INLINE unsigned avx2_words(const uint8_t *shadow, const uint8_t *now) {
     return (low | high << 8) ^ 0xffffU;
 }
 
-AVX2 static uint8_t *differ_avx2(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t index, size_t count) {
+AVX2 static uint8_t *differ_avx2(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t index,
+                                 size_t count) {
     return differ_with(avx2_lines, avx2_words, out, shadow, now, index, count);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
 
 // Makes `count` pages of `shadow` equal those of `now`, writes those that changed at `out`, and returns
 // the end of what it wrote.
-typedef uint8_t *page_differ(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t first_index, size_t count);
+typedef uint8_t *page_differ(uint8_t *out, uint8_t *shadow, const uint8_t *now, uint32_t first_index,
+                             size_t count);
 
 page_differ page_differ_portable;
 page_differ *page_fastest_differ(void);

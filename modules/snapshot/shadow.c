@@ -65,8 +65,8 @@ static void end_block(patch_buffer *patch, size_t begin, block_header *header) {
     memcpy(patch->items + begin, header, sizeof *header);
 }
 
-static bool take_pages(shadow_block *block, const uint8_t *now, page_differ *differ, patch_buffer *patch, bool keep,
-                       bool *changed) {
+static bool take_pages(shadow_block *block, const uint8_t *now, page_differ *differ, patch_buffer *patch,
+                       bool keep, bool *changed) {
     size_t whole_pages = size_of(block) / PAGE_BYTES, tail_size = size_of(block) % PAGE_BYTES;
     uint8_t tail[PAGE_BYTES];
     if (tail_size) {
@@ -94,7 +94,8 @@ bool shadow_take(shadow *copy, page_differ *differ, patch_buffer *patch, bool ke
         shadow_block *block = block_at(copy, index);
         if (!block) return false;
         block_header header = {index, (uint32_t)source->stride, source->count, 0, source->type};
-        bool differs = block->count != source->count || block->stride != source->stride || block->type != source->type;
+        bool differs =
+            block->count != source->count || block->stride != source->stride || block->type != source->type;
         size_t begin = patch->count;
         if (!append(patch, &header, sizeof header) || !reshape(block, &header) ||
             !take_pages(block, source->items, differ, patch, keep, &differs))
@@ -108,7 +109,8 @@ bool shadow_take(shadow *copy, page_differ *differ, patch_buffer *patch, bool ke
 
 bool shadow_write_whole(const shadow *copy, patch_buffer *patch) {
     patch->count = 0;
-    if (!append(patch, &(patch_header){.build = copy->build, .whole = true}, sizeof(patch_header))) return false;
+    if (!append(patch, &(patch_header){.build = copy->build, .whole = true}, sizeof(patch_header)))
+        return false;
     for (uint32_t index = 0; index < copy->blocks.count; index++) {
         const shadow_block *block = &copy->blocks.items[index];
         block_header header = {index, (uint32_t)block->stride, block->count, 0, block->type};
@@ -117,7 +119,8 @@ bool shadow_write_whole(const shadow *copy, patch_buffer *patch) {
         for (size_t page = 0; page < pages_for(size_of(block)); page++) {
             uint8_t *room = room_in(patch, PAGE_PATCH_MAX);
             if (!room) return false;
-            patch->count += (size_t)(page_write_whole(room, block->bytes + page * PAGE_BYTES, (uint32_t)page) - room);
+            patch->count +=
+                (size_t)(page_write_whole(room, block->bytes + page * PAGE_BYTES, (uint32_t)page) - room);
         }
         end_block(patch, begin, &header);
     }
@@ -157,7 +160,8 @@ bool shadow_apply(shadow *copy, rkn_bytes patch) {
     patch_header top;
     reader blocks = open_patch(patch, &top), pages;
     copy->build = top.build;
-    if (top.whole) rkn_array_each (block, &copy->blocks) reshape(block, &(block_header){0});
+    if (top.whole)
+        rkn_array_each (block, &copy->blocks) reshape(block, &(block_header){0});
     for (block_header header; next_block(&blocks, &header, &pages);) {
         shadow_block *block = block_at(copy, header.index);
         if (!block || !reshape(block, &header)) return false;
@@ -182,7 +186,8 @@ static void follow_pages(reader pages, rkn_snapshot_probe *probe) {
 void patch_follow(rkn_bytes patch, rkn_snapshot_probe *probe) {
     patch_header top;
     reader blocks = open_patch(patch, &top), pages;
-    if (top.whole) *probe = (rkn_snapshot_probe){.block = probe->block, .offset = probe->offset, .size = probe->size};
+    if (top.whole)
+        *probe = (rkn_snapshot_probe){.block = probe->block, .offset = probe->offset, .size = probe->size};
     for (block_header header; next_block(&blocks, &header, &pages) && header.index <= probe->block->index;) {
         if (header.index != probe->block->index) continue;
         probe->type = header.type;
@@ -206,7 +211,8 @@ bool shadow_fits_world(const shadow *copy) {
 bool shadow_copy_to_world(const shadow *copy) {
     rkn_block *target;
     for (size_t index = 0; (target = rkn_world_block_at(index)); index++) {
-        const shadow_block *block = index < copy->blocks.count ? &copy->blocks.items[index] : &(shadow_block){0};
+        const shadow_block *block =
+            index < copy->blocks.count ? &copy->blocks.items[index] : &(shadow_block){0};
         if (target->flags & RKN_BLOCK_SINGLE) {
             if (!block->count) memset(target->items, 0, target->stride);
         } else if (!rkn_block_resize_to_fill(target, block->count)) {

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t build;
     rkn_snapshot_age age;
     bool announcing; // The world has been replaced by the snapshot itself.
-    bool usable; // The copy is a whole state, of this build or another.
+    bool usable;     // The copy is a whole state, of this build or another.
 } snapshot_state;
 
 RKN_STATE(snapshot_state, snapshot);
@@ -25,7 +25,8 @@ static rkn_bytes made_patch(void) { return (rkn_bytes){snapshot->patch.items, sn
 static bool take(rkn_bytes *patch) {
     bool changed = snapshot->copy.build != snapshot->build;
     snapshot->copy.build = snapshot->build;
-    snapshot->usable = shadow_take(&snapshot->copy, snapshot->differ, &snapshot->patch, patch != NULL, &changed);
+    snapshot->usable =
+        shadow_take(&snapshot->copy, snapshot->differ, &snapshot->patch, patch != NULL, &changed);
     snapshot->revision += changed || !snapshot->usable;
     snapshot->age = snapshot->usable ? RKN_SNAPSHOT_FRESH : RKN_SNAPSHOT_OUTDATED;
     if (patch) *patch = made_patch();
@@ -88,15 +89,16 @@ static uint64_t revision(void) { return snapshot->revision; }
 
 static bool check_again(bool (*again)(void *user), void *user, rkn_buffer *difference) {
     bool changed = false;
-    return shadow_take(&snapshot->set_aside, snapshot->differ, &snapshot->patch, false, &changed) && restore() &&
-           again(user) && list_raw_blocks(&snapshot->set_aside) &&
+    return shadow_take(&snapshot->set_aside, snapshot->differ, &snapshot->patch, false, &changed) &&
+           restore() && again(user) && list_raw_blocks(&snapshot->set_aside) &&
            rkn_raw_difference(snapshot->raw_blocks.items, snapshot->raw_blocks.count, difference);
 }
 
 static bool world_is_blank(void) {
     const rkn_block *block;
     for (size_t index = 0; (block = rkn_world_block_at(index)); index++) {
-        bool blank = block->flags & RKN_BLOCK_SINGLE ? bytes_are_zero(block->items, block->stride) : !block->count;
+        bool blank =
+            block->flags & RKN_BLOCK_SINGLE ? bytes_are_zero(block->items, block->stride) : !block->count;
         if (!blank && !(block->flags & RKN_BLOCK_DEVELOPMENT)) return false;
     }
     return true;
@@ -151,6 +153,7 @@ static const rkn_snapshot_api table = {
 };
 
 RKN_MODULE("snapshot", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_SNAPSHOT_INTERFACE, table)),
-           RKN_HOOKS({RKN_PHASE_STEP_BEGIN, -10000, note_step}, {RKN_PHASE_WORLD_REPLACED, -1000, note_replacement},
+           RKN_HOOKS({RKN_PHASE_STEP_BEGIN, -10000, note_step},
+                     {RKN_PHASE_WORLD_REPLACED, -1000, note_replacement},
                      {RKN_PHASE_AFTER_SWAP, -1000, note_swap}),
            .start = start, .resume = resume, .release = release);

@@ -10,7 +10,9 @@
 
 #include <string.h>
 
-void controls_update_hold(void) { rkn_loop_hold("timeline", timeline->paused || timeline->looping || timeline->opening); }
+void controls_update_hold(void) {
+    rkn_loop_hold("timeline", timeline->paused || timeline->looping || timeline->opening);
+}
 
 void controls_set_paused(bool paused) {
     timeline->paused = paused;
@@ -106,8 +108,12 @@ static bool is_paused(void) { return timeline->paused || rkn_fault_waiting(); }
 
 static bool use_key(uint32_t key, bool repeated) {
     switch (key) {
-    case RKN_KEY_F5: if (!repeated) restart(); return true;
-    case RKN_KEY_F6: if (!repeated) controls_set_paused(!is_paused()); return true;
+    case RKN_KEY_F5:
+        if (!repeated) restart();
+        return true;
+    case RKN_KEY_F6:
+        if (!repeated) controls_set_paused(!is_paused());
+        return true;
     case RKN_KEY_F7: step(-1); return true;
     case RKN_KEY_F8: step(1); return true;
     case RKN_KEY_F9:
@@ -124,7 +130,8 @@ void controls_read_keys(void) {
     rkn_input_event event;
     for (size_t at = 0; rkn_device_next(&at, &event);) {
         bool repeated = event.type == RKN_INPUT_REPEAT;
-        if ((repeated || event.type == RKN_INPUT_PRESS) && use_key(event.control, repeated)) rkn_device_take(at);
+        if ((repeated || event.type == RKN_INPUT_PRESS) && use_key(event.control, repeated))
+            rkn_device_take(at);
     }
 }
 
@@ -163,7 +170,9 @@ static void ask_pause(bool paused) { ask((request){.kind = ASK_PAUSE, .number = 
 static void ask_seek(uint64_t position) { ask((request){.kind = ASK_SEEK, .first = position}); }
 static void ask_step(int32_t count) { ask((request){.kind = ASK_STEP, .number = count}); }
 static void ask_restart(void) { ask((request){.kind = ASK_RESTART}); }
-static void ask_stretch(uint64_t first, uint64_t last) { ask((request){.kind = ASK_STRETCH, .first = first, .last = last}); }
+static void ask_stretch(uint64_t first, uint64_t last) {
+    ask((request){.kind = ASK_STRETCH, .first = first, .last = last});
+}
 static void ask_loop(bool looping) { ask((request){.kind = ASK_LOOP, .number = looping}); }
 static void ask_undo(void) { ask((request){.kind = ASK_UNDO}); }
 static bool ask_open(const char *path) { return ask((request){.kind = ASK_OPEN, .name = rkn_intern(path)}); }
@@ -171,7 +180,8 @@ static void set_checking(bool checking) { timeline->checking = checking; }
 
 static bool ask_edit(const char *place, const char *value) {
     request asked = {.kind = ASK_EDIT, .name = rkn_intern(place)};
-    return rkn_place_accepts(place, value) && rkn_buffer_append(&asked.value, value, strlen(value)) && ask(asked);
+    return rkn_place_accepts(place, value) && rkn_buffer_append(&asked.value, value, strlen(value)) &&
+           ask(asked);
 }
 
 const rkn_timeline_api timeline_table = {

@@ -16,8 +16,9 @@ bool edits_make(const char *place, const char *value) {
     value_edit edit = {.place = rkn_intern(place),
                        .position = timeline->looping ? timeline->stretch.first : timeline->cursor,
                        .unplayed = true};
-    if (!rkn_array_reserve(&timeline->edits, timeline->edits.count + 1) || !rkn_place_read(place, &edit.before) ||
-        !rkn_buffer_printf(&edit.after, "%s", value) || !rkn_replay_edit(place, value)) {
+    if (!rkn_array_reserve(&timeline->edits, timeline->edits.count + 1) ||
+        !rkn_place_read(place, &edit.before) || !rkn_buffer_printf(&edit.after, "%s", value) ||
+        !rkn_replay_edit(place, value)) {
         free_edit(&edit);
         return false;
     }
@@ -57,7 +58,8 @@ void edits_detach_after(uint64_t position) {
 
 void edits_make_again(uint64_t position) {
     rkn_array_each (edit, &timeline->edits) {
-        if (edit->position != position || rkn_replay_edit(edit->place, rkn_buffer_text(&edit->after))) continue;
+        if (edit->position != position || rkn_replay_edit(edit->place, rkn_buffer_text(&edit->after)))
+            continue;
         rkn_log_warn("the loop goes on without an edit: %s", rkn_error());
         edit->position = NOWHERE;
     }

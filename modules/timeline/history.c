@@ -23,7 +23,8 @@ bool history_create(history *past, size_t budget) {
         return false;
     }
     size_t max_entries = size / BUDGET_PER_ENTRY, index_size = max_entries * sizeof *past->offsets;
-    *past = (history){memory, size, (void *)memory, max_entries, memory + index_size, size - index_size, 0, 0};
+    *past =
+        (history){memory, size, (void *)memory, max_entries, memory + index_size, size - index_size, 0, 0};
     return true;
 }
 
@@ -57,8 +58,9 @@ bool history_wants_key(const history *past) {
     if (is_empty(past)) return true;
     const history_entry *last = history_at(past, past->end - 1);
     uint64_t entries = past->end - last->key;
-    return last->since_key > KEY_RATIO * last->key_size + KEY_SLACK || last->since_key > past->ring_size / MIN_KEYS ||
-           entries >= MAX_ENTRIES_PER_KEY || entries >= past->max_entries / MIN_KEYS;
+    return last->since_key > KEY_RATIO * last->key_size + KEY_SLACK ||
+           last->since_key > past->ring_size / MIN_KEYS || entries >= MAX_ENTRIES_PER_KEY ||
+           entries >= past->max_entries / MIN_KEYS;
 }
 
 static bool find_room(const history *past, size_t size, size_t *offset) {
@@ -99,5 +101,6 @@ bool history_push(history *past, rkn_bytes patch, rkn_bytes journal, bool is_key
 size_t history_bytes(const history *past) {
     if (is_empty(past)) return 0;
     size_t oldest = tail(past), next = head(past);
-    return (next > oldest ? next - oldest : past->ring_size - oldest + next) + (past->end - past->first) * sizeof *past->offsets;
+    return (next > oldest ? next - oldest : past->ring_size - oldest + next) +
+           (past->end - past->first) * sizeof *past->offsets;
 }

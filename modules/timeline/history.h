@@ -6,9 +6,9 @@
 #include <rekindle/base.h>
 
 typedef struct {
-    uint64_t key;       // The position of its key, which may be its own.
-    size_t key_size;    // Of that key's patch.
-    size_t since_key;   // The bytes of the patches from there to here.
+    uint64_t key;     // The position of its key, which may be its own.
+    size_t key_size;  // Of that key's patch.
+    size_t since_key; // The bytes of the patches from there to here.
     size_t patch_size;
     uint32_t journal_size;
     bool is_step; // Its journal leads here from the position before.
@@ -36,7 +36,9 @@ RKN_INLINE const history_entry *history_at(const history *past, uint64_t positio
     return (const void *)(past->ring + past->offsets[position % past->max_entries]);
 }
 
-RKN_INLINE rkn_bytes entry_patch(const history_entry *entry) { return (rkn_bytes){entry + 1, entry->patch_size}; }
+RKN_INLINE rkn_bytes entry_patch(const history_entry *entry) {
+    return (rkn_bytes){entry + 1, entry->patch_size};
+}
 
 RKN_INLINE rkn_bytes entry_journal(const history_entry *entry) {
     return (rkn_bytes){(const uint8_t *)(entry + 1) + entry->patch_size, entry->journal_size};

@@ -22,7 +22,8 @@ typedef struct {
     rkn_snapshot_probe value;
 } sampler;
 
-static rkn_snapshot_probe probe_from_key(const sampler *at, const rkn_block *block, size_t offset, size_t size) {
+static rkn_snapshot_probe probe_from_key(const sampler *at, const rkn_block *block, size_t offset,
+                                         size_t size) {
     rkn_snapshot_probe probe = {.block = block, .offset = offset, .size = size};
     const history *past = &timeline->past;
     for (uint64_t position = history_at(past, at->position)->key; position <= at->position; position++)
@@ -32,7 +33,8 @@ static rkn_snapshot_probe probe_from_key(const sampler *at, const rkn_block *blo
 
 static rkn_snapshot_probe find_clue(sampler *at, const rkn_block *block, size_t offset, size_t size) {
     for (size_t i = 0; i < at->clue_count && i < MAX_CLUES; i++)
-        if (at->clues[i].block == block && at->clues[i].offset == offset && at->clues[i].size == size) return at->clues[i];
+        if (at->clues[i].block == block && at->clues[i].offset == offset && at->clues[i].size == size)
+            return at->clues[i];
     rkn_snapshot_probe clue = probe_from_key(at, block, offset, size);
     if (at->clue_count < MAX_CLUES) at->clues[at->clue_count] = clue;
     at->clue_count++;
@@ -68,7 +70,8 @@ static bool clues_still_hold(sampler *at, rkn_bytes patch) {
     for (size_t i = 0; i < at->clue_count && i < MAX_CLUES; i++) {
         rkn_snapshot_probe before = at->clues[i];
         rkn_snapshot_follow(patch, &at->clues[i]);
-        if (before.type != at->clues[i].type || memcmp(before.bytes, at->clues[i].bytes, before.size) != 0) return false;
+        if (before.type != at->clues[i].type || memcmp(before.bytes, at->clues[i].bytes, before.size) != 0)
+            return false;
     }
     return at->clue_count <= MAX_CLUES;
 }
@@ -91,7 +94,7 @@ size_t samples_of_number(const char *place, uint64_t first, double *values, size
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         values[i] = sample(&number, first + i);
-        found += !isnan(values[i]);
+        if (!isnan(values[i])) found++;
     }
     return found;
 }
@@ -102,7 +105,7 @@ size_t samples_of_point(const char *place, uint64_t first, vec2s *points, size_t
     size_t found = 0;
     for (size_t i = 0; i < count; i++) {
         points[i] = rkn_vec2((float)sample(&x, first + i), (float)sample(&y, first + i));
-        found += !isnan(points[i].x) && !isnan(points[i].y);
+        if (!isnan(points[i].x) && !isnan(points[i].y)) found++;
     }
     return found;
 }

@@ -8,7 +8,11 @@
 #include <rekindle/os.h>
 #include <rekindle/time.h>
 
-enum { DEFAULT_STEPS = 3 * RKN_STEPS_PER_SECOND, MAX_STEPS_A_FRAME = 4, STEP_NS = 1000000000 / RKN_STEPS_PER_SECOND };
+enum {
+    DEFAULT_STEPS = 3 * RKN_STEPS_PER_SECOND,
+    MAX_STEPS_A_FRAME = 4,
+    STEP_NS = 1000000000 / RKN_STEPS_PER_SECOND
+};
 
 static void stop_looping(void) {
     if (!timeline->looping) return;
@@ -56,7 +60,8 @@ void stretch_mark(uint64_t one_end, uint64_t other_end) {
 
 bool stretch_begin_pass(void) {
     if (!track_go_to(timeline->stretch.first)) {
-        rkn_log_warn("the start of the stretch has left the history; raise timeline.memory, or mark a new one");
+        rkn_log_warn(
+            "the start of the stretch has left the history; raise timeline.memory, or mark a new one");
         stretch_clear();
         return false;
     }
@@ -69,7 +74,8 @@ bool stretch_step(void) {
     bool inside = timeline->cursor >= stretch->first && timeline->cursor < stretch->last;
     if (!inside && !stretch_begin_pass()) return false;
     size_t index = timeline->cursor - stretch->first, begin = index ? stretch->ends.items[index - 1] : 0;
-    if (!rkn_loop_rerun_step((rkn_bytes){rkn_buffer_text(&stretch->journals) + begin, stretch->ends.items[index] - begin}))
+    if (!rkn_loop_rerun_step(
+            (rkn_bytes){rkn_buffer_text(&stretch->journals) + begin, stretch->ends.items[index] - begin}))
         return false;
     track_step(rkn_journal_current());
     return true;
@@ -81,7 +87,8 @@ void stretch_loop(bool looping) {
         return;
     }
     uint64_t cursor = timeline->cursor, last = timeline->past.end - 1;
-    if (!stretch_is_marked()) stretch_mark(cursor < last ? cursor : last > DEFAULT_STEPS ? last - DEFAULT_STEPS : 0, last);
+    if (!stretch_is_marked())
+        stretch_mark(cursor < last ? cursor : last > DEFAULT_STEPS ? last - DEFAULT_STEPS : 0, last);
     if (!stretch_is_marked()) return;
     edits_move_unplayed(timeline->stretch.first);
     timeline->looping = true;

@@ -40,13 +40,15 @@ static void read_some_of_replay(void) {
     if (outcome == RKN_REPLAY_FAILED && !rkn_fault_waiting()) rkn_log_error("%s", rkn_error());
     timeline->opening = false;
     controls_set_paused(true);
-    rkn_log_info("the replay is on the timeline, paused at step %" PRIu64 ": F7 and F8 move, F6 plays on", rkn_time_steps());
+    rkn_log_info("the replay is on the timeline, paused at step %" PRIu64 ": F7 and F8 move, F6 plays on",
+                 rkn_time_steps());
 }
 
 // Where nobody could scrub it, --replay plays and exits as it does under `run`.
 static void ready(void) {
     const rkn_launch *launch = rkn_loop_launch();
-    bool attended = strcmp(launch->command, "dev") == 0 && !launch->headless && !launch->has_ticks && !launch->load;
+    bool attended =
+        strcmp(launch->command, "dev") == 0 && !launch->headless && !launch->has_ticks && !launch->load;
     if (launch->replay && attended) controls_open(launch->replay); // If it fails, so will the replay module.
 }
 
@@ -106,7 +108,8 @@ static void check_step(void) {
     bool compared = rkn_snapshot_check_again(run_step_again, NULL, &timeline->difference);
     if (!compared && !rkn_fault_waiting()) rkn_log_warn("cannot check the step: %s", rkn_error());
     if (!compared || timeline->difference.size == 0 || !is_news(timeline->difference.data)) return;
-    note_mismatch(rkn_intern_printf("step %" PRIu64 " came out differently when run twice: %s. It depends on something "
+    note_mismatch(rkn_intern_printf("step %" PRIu64
+                                    " came out differently when run twice: %s. It depends on something "
                                     "outside the world, such as a global, rand() or the clock.",
                                     rkn_time_steps(), timeline->difference.data));
 }
@@ -151,7 +154,8 @@ static bool configure(void) {
     bool created = history_create(&timeline->past, budget);
     timeline->cursor = cursor;
     history_clear(&timeline->past, cursor + 1);
-    return created || rkn_fail("no room for a history of %zu bytes; lower timeline.memory: %s", budget, rkn_error());
+    return created ||
+           rkn_fail("no room for a history of %zu bytes; lower timeline.memory: %s", budget, rkn_error());
 }
 
 static void config_changed(void) {
@@ -176,13 +180,15 @@ static void release(void) {
     rkn_buffer_free(&timeline->difference);
 }
 
-RKN_MODULE("timeline", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_TIMELINE_INTERFACE, timeline_table)),
-           RKN_HOOKS({RKN_PHASE_READY, -100, ready}, {RKN_PHASE_FRAME_BEGIN, 100, begin_frame},
-                     {RKN_PHASE_BEFORE_STEP, -900, track_settle}, {RKN_PHASE_STEP_BEGIN, -9500, begin_step},
-                     {RKN_PHASE_INIT, -9500, note_init}, {RKN_PHASE_AFTER_STEP, 50, check_step},
-                     {RKN_PHASE_AFTER_STEP, 200, after_step}, {RKN_PHASE_FRAME_END, 0, end_frame},
-                     {RKN_PHASE_WORLD_REPLACED, 1000, world_replaced}, {RKN_PHASE_BEFORE_SWAP, -1000, before_swap},
-                     {RKN_PHASE_AFTER_SWAP, 100, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, config_changed}),
-           RKN_SETTINGS({"timeline.memory", "256M", "The budget of the history; 0 keeps none.", RKN_SETTING_BYTES},
-                        {"timeline.check", "false", "Run each step twice, and name the field that differs.", RKN_SETTING_BOOL}),
-           .start = start, .release = release);
+RKN_MODULE(
+    "timeline", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_TIMELINE_INTERFACE, timeline_table)),
+    RKN_HOOKS({RKN_PHASE_READY, -100, ready}, {RKN_PHASE_FRAME_BEGIN, 100, begin_frame},
+              {RKN_PHASE_BEFORE_STEP, -900, track_settle}, {RKN_PHASE_STEP_BEGIN, -9500, begin_step},
+              {RKN_PHASE_INIT, -9500, note_init}, {RKN_PHASE_AFTER_STEP, 50, check_step},
+              {RKN_PHASE_AFTER_STEP, 200, after_step}, {RKN_PHASE_FRAME_END, 0, end_frame},
+              {RKN_PHASE_WORLD_REPLACED, 1000, world_replaced}, {RKN_PHASE_BEFORE_SWAP, -1000, before_swap},
+              {RKN_PHASE_AFTER_SWAP, 100, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, config_changed}),
+    RKN_SETTINGS({"timeline.memory", "256M", "The budget of the history; 0 keeps none.", RKN_SETTING_BYTES},
+                 {"timeline.check", "false", "Run each step twice, and name the field that differs.",
+                  RKN_SETTING_BOOL}),
+    .start = start, .release = release);

@@ -23,7 +23,17 @@ typedef struct {
     bool unplayed;     // Neither a step nor a seek has followed it.
 } value_edit;
 
-typedef enum { ASK_PAUSE, ASK_SEEK, ASK_STEP, ASK_RESTART, ASK_STRETCH, ASK_LOOP, ASK_EDIT, ASK_UNDO, ASK_OPEN } request_kind;
+typedef enum {
+    ASK_PAUSE,
+    ASK_SEEK,
+    ASK_STEP,
+    ASK_RESTART,
+    ASK_STRETCH,
+    ASK_LOOP,
+    ASK_EDIT,
+    ASK_UNDO,
+    ASK_OPEN
+} request_kind;
 
 typedef struct {
     request_kind kind;

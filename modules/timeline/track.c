@@ -2,6 +2,7 @@
 #include "timeline_state.h"
 
 #include <rekindle/log.h>
+#include <rekindle/serial.h>
 #include <rekindle/snapshot.h>
 
 #include <inttypes.h>
@@ -82,7 +83,8 @@ bool track_go_to(uint64_t position) {
     bool follows = timeline->snapshot_revision == rkn_snapshot_revision() && timeline->cursor <= position;
     uint64_t key = history_at(past, position)->key;
     bool restored = true;
-    for (uint64_t at = follows && timeline->cursor >= key ? timeline->cursor + 1 : key; restored && at <= position; at++)
+    for (uint64_t at = follows && timeline->cursor >= key ? timeline->cursor + 1 : key;
+         restored && at <= position; at++)
         restored = rkn_snapshot_apply(entry_patch(history_at(past, at)));
     uint64_t revision = rkn_snapshot_revision();
     timeline->restoring = true;

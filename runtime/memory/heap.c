@@ -92,13 +92,24 @@ static void count(rkn_tag tag, size_t taken, size_t given_back, int allocations)
     if (index_of(tag) != 0) count_in(&heap.tags[tag.index], taken, given_back, allocations);
 }
 
+static void free_unless_rescuing(void *memory) {
+    if (!platform_is_rescuing()) free(memory);
+}
+
+static header *move_allocation(header *old, size_t size) {
+    if (!old || !platform_is_rescuing()) return realloc(old, sizeof *old + size);
+    header *fresh = malloc(sizeof *fresh + size);
+    if (fresh) memcpy(fresh + 1, old + 1, size < old->size ? size : old->size);
+    return fresh;
+}
+
 static bool make_room_for_record(void) {
     size_t capacity = map_capacity_for_one_more(&heap.live);
     if (capacity == heap.live.capacity) return true;
     struct rkn_map_entry *old = heap.live.entries, *entries = calloc(capacity, sizeof *entries);
     if (!entries) return false;
     map_move(&heap.live, entries, capacity);
-    free(old);
+    free_unless_rescuing(old);
     return true;
 }
 
@@ -110,7 +121,7 @@ static void *place_allocation(rkn_tag tag, header *old, size_t size, bool zeroed
     if (possible && !may_take(tag, size > old_size ? size - old_size : 0)) return NULL;
     header *fresh = NULL;
     if (possible && make_room_for_record())
-        fresh = zeroed ? calloc(1, sizeof *fresh + size) : realloc(old, sizeof *fresh + size);
+        fresh = zeroed ? calloc(1, sizeof *fresh + size) : move_allocation(old, size);
     if (!fresh) {
         rkn_fail("out of memory: \"%s\" asked for %zu bytes at %s", heap.tags[index_of(tag)].name, size,
                  place);
@@ -174,7 +185,7 @@ static void release(void *memory, const char *place) {
         header *record = (header *)memory - 1;
         last_operation.size = record->size;
         count(record->tag, 0, record->size, -1);
-        free(record);
+        free_unless_rescuing(record);
     }
     platform_unlock(HOST_LOCK_HEAP);
     if (!known) report_stranger("free", memory, place);

@@ -1,5 +1,4 @@
 // The guard: runs code on its own stack, and turns a signal in it into a return of false.
-#define _GNU_SOURCE
 #include "guard_parts.h"
 #include "platform.h"
 
@@ -31,7 +30,9 @@ static struct {
 
 static _Thread_local bool is_main_thread;
 
-static bool in_game(uintptr_t address) { return address >= guard.desc.game_begin && address < guard.desc.game_end; }
+static bool in_game(uintptr_t address) {
+    return address >= guard.desc.game_begin && address < guard.desc.game_end;
+}
 
 static bool in_run(void) { return is_main_thread && guard.depth > 0; }
 
@@ -195,7 +196,8 @@ static bool run_guarded(void (*run)(void *user), void *user, rkn_trap *trap, siz
     return end_run(true);
 }
 
-static bool run_watching(void (*run)(void *user), void *user, rkn_bytes watched, rkn_trap *trap, size_t size) {
+static bool run_watching(void (*run)(void *user), void *user, rkn_bytes watched, rkn_trap *trap,
+                         size_t size) {
     if (guard.armed) watch_begin(watched);
     bool sound = run_guarded(run, user, trap, size);
     watch_end();

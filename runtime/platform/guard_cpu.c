@@ -1,14 +1,13 @@
 // The guard's knowledge of processors: switching stacks, and reading an interrupted context.
-#define _GNU_SOURCE
 #include "guard_parts.h"
 
 #include <dlfcn.h>
 #include <ucontext.h>
 
 // The switch keeps a frame pointer and says so, which lets debuggers walk from one stack to the other.
-#define ASSEMBLE_CALL_ON_STACK(body)                                                            \
+#define ASSEMBLE_CALL_ON_STACK(body)                                                                \
     __asm__(".pushsection .text\n.balign 16\n.globl cpu_call_on_stack\n.hidden cpu_call_on_stack\n" \
-            ".type cpu_call_on_stack, %function\ncpu_call_on_stack:\n.cfi_startproc\n" body     \
+            ".type cpu_call_on_stack, %function\ncpu_call_on_stack:\n.cfi_startproc\n" body         \
             ".cfi_endproc\n.size cpu_call_on_stack, . - cpu_call_on_stack\n.popsection\n")
 
 static const mcontext_t *machine(const void *context) { return &((const ucontext_t *)context)->uc_mcontext; }
@@ -74,7 +73,9 @@ bool cpu_tells_access(const void *context, bool *is_write) {
     return false;
 }
 
-bool cpu_is_returning(const void *context) { return machine(context)->pc == machine(context)->regs[LINK_REGISTER]; }
+bool cpu_is_returning(const void *context) {
+    return machine(context)->pc == machine(context)->regs[LINK_REGISTER];
+}
 
 bool cpu_undo_call(void *context) {
     mcontext_t *registers = &((ucontext_t *)context)->uc_mcontext;

@@ -1,5 +1,4 @@
 // Two traps made of page protection: a fence around the game's code, and a watch on a few bytes.
-#define _GNU_SOURCE
 #include "guard_parts.h"
 
 #include <link.h>
@@ -16,9 +15,13 @@ static span whole_pages(uintptr_t begin, uintptr_t end) {
     return (span){begin & ~mask, (end + mask) & ~mask};
 }
 
-static bool span_holds(span range, uintptr_t address) { return address >= range.begin && address < range.end; }
+static bool span_holds(span range, uintptr_t address) {
+    return address >= range.begin && address < range.end;
+}
 
-static void protect(span pages, int rights) { mprotect((void *)pages.begin, pages.end - pages.begin, rights); }
+static void protect(span pages, int rights) {
+    mprotect((void *)pages.begin, pages.end - pages.begin, rights);
+}
 
 // The fence
 
@@ -31,7 +34,8 @@ static int find_code(struct dl_phdr_info *object, size_t size, void *user) {
     for (size_t i = 0; i < object->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
         uintptr_t begin = object->dlpi_addr + segment->p_vaddr;
-        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X) || !span_holds(*mapping, begin)) continue;
+        if (segment->p_type != PT_LOAD || !(segment->p_flags & PF_X) || !span_holds(*mapping, begin))
+            continue;
         game_code = whole_pages(begin, begin + segment->p_memsz);
         return 1;
     }

@@ -1,5 +1,4 @@
 // Describes a fault from inside its signal handler: its kind, and the calls that led to it.
-#define _GNU_SOURCE
 #include "guard_parts.h"
 
 #include <dlfcn.h>
@@ -30,7 +29,8 @@ static telltale telltales[] = {
 static _Thread_local sigjmp_buf *unwinding;
 
 static rkn_trap_kind classify_access(uintptr_t address, void *context) {
-    if (address == cpu_instruction(context)) return cpu_undo_call(context) ? RKN_TRAP_BAD_CALL : RKN_TRAP_STACK_SMASHED;
+    if (address == cpu_instruction(context))
+        return cpu_undo_call(context) ? RKN_TRAP_BAD_CALL : RKN_TRAP_STACK_SMASHED;
     rkn_trap_kind of_stack = stack_judge(address);
     if (of_stack != RKN_TRAP_NONE) return of_stack;
     if (cpu_is_returning(context)) return RKN_TRAP_STACK_SMASHED;
@@ -108,7 +108,8 @@ bool trap_read_frames(rkn_trap *trap) {
 
 // A handler may neither bind symbols nor run the unwinder's first-time set-up.
 void trap_prepare(void) {
-    for (size_t i = 0; i < RKN_COUNT(telltales); i++) telltales[i].address = dlsym(RTLD_DEFAULT, telltales[i].name);
+    for (size_t i = 0; i < RKN_COUNT(telltales); i++)
+        telltales[i].address = dlsym(RTLD_DEFAULT, telltales[i].name);
     rkn_trap unused = {0};
     _Unwind_Backtrace(note_frame, &(walk){.trap = &unused});
 }

@@ -1,7 +1,6 @@
 // The watchdog thread. It times each run by the processor's clock, so neither a debugger's pause nor a busy
 // machine counts as a hang. When the process is abandoned it speaks the last words: its stack is sound, it
 // holds no lock, and the C library gives it a heap of its own.
-#define _GNU_SOURCE
 #include "guard_parts.h"
 #include "platform.h"
 
@@ -82,7 +81,8 @@ static void time_round(tally *so_far, int64_t round) {
     so_far->clock = clock;
     if (so_far->spent < allowance) return;
     dog.late_run = run;
-    if (so_far->spent > allowance + GRACE || so_far->busy > allowance + ENGINE_PATIENCE) dog.hopeless_run = run;
+    if (so_far->spent > allowance + GRACE || so_far->busy > allowance + ENGINE_PATIENCE)
+        dog.hopeless_run = run;
     pthread_kill(dog.main_thread, GUARD_POKE_SIGNAL);
 }
 
@@ -100,6 +100,8 @@ static _Noreturn void speak_last_words(void) {
     void (*last_words)(const rkn_trap *trap) = dog.last_words;
     if (!last_words) exit_with_epitaph();
     last_words(&dog.trap);
+    dog.epitaph = NULL;
+    platform_remove_temporary();
     _exit(1);
 }
 

@@ -11,6 +11,11 @@ extern const rkn_os_api os_table;
 unsigned platform_locks_held(void);
 void platform_count_lock(int change);
 
+// This thread goes on alone after a fault that the process will not survive. It breaks the locks that others
+// were left holding, and must not touch what the C library's allocator has given them.
+void platform_begin_rescue(void);
+bool platform_is_rescuing(void);
+
 // The host's own locks exist before the heap does.
 typedef enum {
     HOST_LOCK_DESCRIBE,

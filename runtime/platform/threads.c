@@ -29,9 +29,25 @@ static pthread_mutex_t host_locks[HOST_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER,
                                                       PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
                                                       PTHREAD_MUTEX_INITIALIZER};
 
+static _Thread_local bool is_rescuing;
+
+void platform_begin_rescue(void) { is_rescuing = true; }
+bool platform_is_rescuing(void) { return is_rescuing; }
+
+// An owner that is still alive has let go long before this gives up on it.
+static void break_in(pthread_mutex_t *mutex) {
+    for (int tries = 0; tries < 200; tries++) {
+        if (pthread_mutex_trylock(mutex) == 0) return;
+        os_table.sleep(1000000);
+    }
+}
+
 static void enter(pthread_mutex_t *mutex) {
     locks_held++;
-    pthread_mutex_lock(mutex);
+    if (is_rescuing)
+        break_in(mutex);
+    else
+        pthread_mutex_lock(mutex);
 }
 
 static void leave(pthread_mutex_t *mutex) {

@@ -141,16 +141,18 @@ static int gather_words(const char *const *settings, const char **words) {
     int count = 0;
     words[count++] = "rekindle";
     words[count++] = engine.folder;
-    words[count++] = "--ticks=1000000000";
     for (size_t i = 0; i < RKN_COUNT(defaults); i++) words[count++] = "--set", words[count++] = defaults[i];
-    bool windowed = false;
+    bool windowed = false, attended = false;
     for (; *settings && count + 3 < MAX_WORDS; settings++) {
         bool opens_window = strcmp(*settings, "--windowed") == 0;
+        bool attends = strcmp(*settings, "--attended") == 0;
         windowed |= opens_window;
+        attended |= attends;
         if (**settings != '-') words[count++] = "--set";
-        if (!opens_window) words[count++] = *settings;
+        if (!opens_window && !attends) words[count++] = *settings;
     }
     if (!windowed) words[count++] = "--headless";
+    if (!attended) words[count++] = "--ticks=1000000000";
     return count;
 }
 
@@ -167,6 +169,7 @@ void engine_start_with(const char *const *settings) {
         !loader_start_built_in(&probe_module) || !loop_gather_hooks())
         engine_on_failure("the engine did not start");
     engine.running = true;
+    rkn_loop_set_flat_out(true);
     loop_frame();
 }
 

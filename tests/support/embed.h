@@ -6,7 +6,8 @@
 
 // Takes settings as --set does, or NULL, and runs `init`. Once in a test. `render` and `audio` default to
 // null, and the development modules other than `reflect` to none. A word that begins with "--" is an option,
-// as in "--load=FILE"; "--windowed" opens a window.
+// as in "--load=FILE"; "--windowed" opens a window, and "--attended" leaves out --ticks, so that a fault
+// pauses.
 #define engine_start(...) engine_start_with((const char *const[]){__VA_ARGS__, NULL})
 void engine_start_with(const char *const *settings);
 
