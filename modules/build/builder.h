@@ -32,6 +32,9 @@ struct rkn_builder {
     words flags, link_flags;
     words roots; // Folders and files of sources.
 
+    words linker; // What the compiler runs to link, with "" for the objects; empty until that is known.
+    bool knows_linker;
+
     words sources;
     words inputs;
     rkn_map is_input;
@@ -57,6 +60,7 @@ void words_add(words *list, const char *word);
 void words_add_all(words *list, const char *const *more);
 void words_free(words *list);
 #define words_append(list, ...) words_add_all(list, (const char *const[]){__VA_ARGS__, NULL})
+bool words_split(words *list, const char *line);
 bool check_quotes(const char *line);
 bool recipe_read(rkn_builder *builder);
 
@@ -86,10 +90,15 @@ bool stamp_write(rkn_builder *builder, const char *product, uint64_t salt, const
 bool read_dependencies(rkn_builder *builder, const char *product, words *inputs);
 
 // compile.c
+const char *object_of(const rkn_builder *builder, const char *source);
 void compile_command(const rkn_builder *builder, const char *source, words *command);
 rkn_process *start_command(const rkn_builder *builder, words *command);
 bool wait_for(rkn_builder *builder, rkn_process *process);
-bool compile_and_link(rkn_builder *builder);
+bool compile_sources(rkn_builder *builder);
+
+// link.c
+bool link_module(rkn_builder *builder);
+void link_prepare(rkn_builder *builder);
 
 // preamble.c
 const char *preamble_for(rkn_builder *builder, const char *source, words *inputs);

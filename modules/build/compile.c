@@ -1,4 +1,4 @@
-// Compiles the sources that are out of date, several at once, and links them.
+// Compiles the sources that are out of date, several at once.
 #include "builder.h"
 
 typedef struct {
@@ -12,7 +12,7 @@ typedef struct {
     size_t places, running;
 } workshop;
 
-static const char *object_of(const rkn_builder *builder, const char *source) {
+const char *object_of(const rkn_builder *builder, const char *source) {
     return cache_path(builder, file_name(source), hash_text(0, source), OBJECT_SUFFIX);
 }
 
@@ -102,44 +102,13 @@ static bool compile_all(rkn_builder *builder, const words *stale) {
     return good && shop.running == 0;
 }
 
-// The module is renamed into place, so that whoever reads it meanwhile gets a whole one.
-static bool link_module(rkn_builder *builder) {
-    const char *module = builder->result.module, *linked = rkn_intern_printf("%s.new", module);
-    words command = {0}, libraries = {0};
-    uint64_t salt = builder->result.recipe;
-    words_add_all(&command, builder->compiler.items);
-    words_add_all(&command, builder->flags.items);
-    rkn_array_each (source, &builder->sources) {
-        words_add(&command, object_of(builder, *source));
-        salt = hash_with(salt, fingerprint(object_of(builder, *source)));
-    }
-    words_add_all(&command, builder->link_flags.items);
-    words_append(&command, "-o", linked);
-    rkn_array_each (word, &builder->link_flags) {
-        if (**word == '-' || !has_extension(*word, ".a.o.so")) continue;
-        words_add(&libraries, absolute_path(builder, *word));
-        inputs_add(builder, absolute_path(builder, *word));
-    }
-
-    bool good = stamp_is_current(builder, module, salt, NULL);
-    if (!good) {
-        rkn_process *linker = start_command(builder, &command);
-        good = wait_for(builder, linker) && diagnose(builder, linker, "linking") &&
-               rkn_os_rename(linked, module) && stamp_write(builder, module, salt, &libraries);
-        rkn_process_close(linker);
-    }
-    words_free(&command);
-    words_free(&libraries);
-    return good;
-}
-
-bool compile_and_link(rkn_builder *builder) {
+bool compile_sources(rkn_builder *builder) {
     words stale = {0};
     rkn_array_each (source, &builder->sources) {
         first_fingerprint(builder, *source);
         if (!stamp_is_current(builder, object_of(builder, *source), 0, NULL)) words_add(&stale, *source);
     }
-    bool good = !stale.failed && compile_all(builder, &stale) && link_module(builder);
+    bool good = !stale.failed && compile_all(builder, &stale);
     words_free(&stale);
     return good;
 }

@@ -8,6 +8,7 @@ static void close_builder(rkn_builder *builder) {
     words_free(&builder->compiler);
     words_free(&builder->flags);
     words_free(&builder->link_flags);
+    words_free(&builder->linker);
     words_free(&builder->roots);
     words_free(&builder->sources);
     words_free(&builder->inputs);
@@ -39,7 +40,7 @@ static bool build(rkn_builder *builder) {
     if (!sources_find(builder)) return false;
     if (builder->no_compiler) return rkn_fail("%s", builder->no_compiler);
     if (builder->desc.profile == RKN_BUILD_DEBUG) database_write(builder);
-    return compile_and_link(builder);
+    return compile_sources(builder) && link_module(builder);
 }
 
 static bool run(rkn_builder *builder) {
@@ -69,7 +70,10 @@ static const rkn_build_result *result(const rkn_builder *builder) { return &buil
 static void prepare(rkn_builder *builder) {
     builder->was_cancelled = false;
     if (builder->command || builder->no_compiler) return;
-    if (cache_enter(builder)) preambles_prepare(builder);
+    if (cache_enter(builder)) {
+        link_prepare(builder);
+        preambles_prepare(builder);
+    }
     cache_leave(builder);
     cache_prune(builder);
 }

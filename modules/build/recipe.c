@@ -26,7 +26,7 @@ void words_free(words *list) {
 }
 
 // Splits as a shell does, with quotes and backslashes but no expansion.
-static bool words_split(words *list, const char *line) {
+bool words_split(words *list, const char *line) {
     rkn_buffer word = {0};
     char quote = 0;
     for (const char *at = line ? line : ""; *at;) {
@@ -39,7 +39,7 @@ static bool words_split(words *list, const char *line) {
                 quote = (char)(quote ? 0 : *at);
                 continue;
             }
-            if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\", at[1])))) at++;
+            if (*at == '\\' && at[1] && (!quote || (quote == '"' && strchr("\"\\$", at[1])))) at++;
             rkn_buffer_append(&word, at, 1);
         }
         list->failed |= word.failed != 0;
