@@ -141,6 +141,7 @@ bool slot_admit(slot *self, const build *code) {
                     links_check_consumers(self, code);
     started.starting = self->wanted_by;
     if (!admitted) return rkn_fail("%s is refused: %s", code->loaded.path, rkn_error());
+    links_fill(code, code); // A setting's check may call its imports.
     return settings_declare(code->module.settings);
 }
 

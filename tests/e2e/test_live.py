@@ -218,7 +218,7 @@ class Cache(Case):
         support.wait_until(lambda: list(self.folder.glob("home/.cache/rekindle/builds/*/*.gch.stamp")))
         self.write("game.c", talker("second"))
         self.assert_reloads_to(game, "second")
-        self.assertNotIn("warning: ", game.output.replace("warning: mutable", ""))
+        self.assertNotIn("game.c:", game.output)
 
 
 class BuiltElsewhere(Case):
