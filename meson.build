@@ -74,12 +74,13 @@ left_out = {}
 
 subdir('assets')
 subdir('runtime')
-subdir('tools')
-subdir('modules')
 
 # A packed game's libraries are in lib/; unlike DT_RUNPATH, DT_RPATH serves its modules too.
 rekindle = executable('rekindle', host_main, c_args: host_args, dependencies: host_dep,
   link_args: '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib', install: true)
+
+subdir('tools')
+subdir('modules')
 
 # Uninstalled, the program finds its headers and assets through these links.
 run_command('sh', '-c', 'mkdir -p "$2" && ln -sfn "$1/include" "$1/assets" "$2"', 'sh',

@@ -9,7 +9,7 @@ foreach folder : [
   subdir(folder)
 endforeach
 
-modules = []
+bare_modules = {}
 foreach name, spec : module_specs
   dependencies = [rekindle_dep] + spec.get('dependencies', [])
   foreach library : spec.get('libraries', [])
@@ -21,12 +21,29 @@ foreach name, spec : module_specs
   if name in left_out
     continue
   endif
-  modules += shared_module(name, spec['sources'],
+  bare_modules += {name: shared_module(name, spec['sources'],
     name_prefix: '',
+    name_suffix: 'bare',
     dependencies: dependencies,
     c_args: spec.get('c_args', []),
     link_args: '-Wl,-Bsymbolic',
-    gnu_symbol_visibility: 'hidden',
+    override_options: 'debug=true', # The schema comes from it.
+    gnu_symbol_visibility: 'hidden')}
+endforeach
+
+# NAME.so is NAME.bare with its schema inside, so that it needs no debug information to run.
+bootstrap = custom_target('bootstrap',
+  input: [rekindle, bare_modules['serial'], bare_modules['reflect'], bare_modules['command-schema']],
+  output: 'bootstrap.stamp',
+  command: [files('../tools/schema/bootstrap'), '@OUTPUT@', '@INPUT@'])
+
+modules = []
+foreach name, bare : bare_modules
+  modules += custom_target(name + '.so',
+    input: bare,
+    output: name + '.so',
+    command: ['env', meson.current_build_dir() / 'bootstrap/rekindle', 'schema', '@INPUT@', '-o', '@OUTPUT@'],
+    depends: bootstrap,
     install: true,
     install_dir: 'lib/rekindle')
 endforeach
