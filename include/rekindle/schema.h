@@ -139,7 +139,10 @@ RKN_INLINE const rkn_field *rkn_field_active_member(const rkn_type *type, const 
 // `pointer` if it is a string literal or interned text, and so safe to read; otherwise NULL.
 RKN_INLINE const char *rkn_literal_at(const void *pointer) { return rkn_schema_table()->literal(pointer); }
 
-// Writes a copy of a module that carries its schema, and keeps it when stripped. It needs `reflect`.
+// Writes a copy of a module that carries its schema, and keeps it when stripped.
 RKN_INLINE bool rkn_schema_embed(const char *module_path, const char *output_path) {
+    // It reads debug information, so whoever calls it needs `reflect` to run, though none of its table.
+    RKN_KEPT_IN("rkn_imports")
+    static rkn_link rkn_import = {"rkn.reflect/1", "reflect", 0, RKN_REQUIRED, 0, &rkn_import};
     return rkn_schema_table()->embed(module_path, output_path);
 }
