@@ -41,9 +41,9 @@ static inline bench_sprite_scene bench_sprite_scene_make(const bench_run *run) {
     scene.sprites = (bench_sprite *)bench_alloc((size_t)scene.count, sizeof(bench_sprite));
     for (int i = 0; i < scene.count; i++) {
         bench_sprite *sprite = &scene.sprites[i];
-        sprite->x = (float)bench_random(i, 0, 0, BENCH_WIDTH - scene.size - 8);
-        sprite->y = (float)bench_random(i, 1, 0, BENCH_HEIGHT - scene.size);
-        sprite->angle = scene.rotated ? (float)bench_random(i, 2, 1, 627) / 100 : 0;
+        sprite->x = (float)bench_random((uint64_t)i, 0, 0, BENCH_WIDTH - scene.size - 8);
+        sprite->y = (float)bench_random((uint64_t)i, 1, 0, BENCH_HEIGHT - scene.size);
+        sprite->angle = scene.rotated ? (float)bench_random((uint64_t)i, 2, 1, 627) / 100 : 0;
         sprite->texture = i % scene.texture_count;
     }
     return scene;

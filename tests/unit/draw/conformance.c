@@ -13,6 +13,7 @@ static const rkn_render_view UNMOVED = {.xx = 1, .yy = 1};
 static uint32_t sheet[PAGES][SHEET][SHEET], sheet_image;
 static uint32_t expected[HEIGHT][WIDTH];
 static bool doubtful[HEIGHT][WIDTH]; // So near a slanted or scaled edge that rounding decides.
+static uint8_t blends[HEIGHT][WIDTH]; // In this pass. Each may round by 2.
 static uint64_t seed = 7;
 
 static double between(double low, double high) { return low + (high - low) * test_random(&seed) / 4294967296.0; }
@@ -105,6 +106,7 @@ static void model_quad(const rkn_render_quad *quad, const rkn_render_batch *batc
             doubtful[y][x] |= !linear && (fabs(u - round(u)) < margin || fabs(v - round(v)) < margin);
             for (int i = 0; i < 4; i++) s[i] = sample(quad, u, v, i) * alpha * (i < 3 ? channel(quad->color, i + 1) : 1);
             expected[y][x] = blended(s, expected[y][x], batch->blend);
+            blends[y][x]++;
         }
     }
 }
@@ -118,13 +120,14 @@ static void assert_as_expected(uint32_t target) {
     for (int y = 0; y < HEIGHT; y++) {
         for (int x = 0; x < WIDTH; x++) {
             doubts += doubtful[y][x];
-            if (!doubtful[y][x] && !colors_agree(got[y][x], expected[y][x]))
+            if (!doubtful[y][x] && color_distance(got[y][x], expected[y][x]) > 2 * blends[y][x])
                 fail_msg("(%d, %d) is %08x, not %08x", x, y, got[y][x], expected[y][x]);
         }
     }
     assert_in_range(doubts, 0, WIDTH * HEIGHT / 8);
     memcpy(expected, got, sizeof got); // So that rounding does not pile up over passes.
     memset(doubtful, 0, sizeof doubtful);
+    memset(blends, 0, sizeof blends);
 }
 
 static void clear(uint32_t target, uint32_t pixel) {
@@ -238,6 +241,7 @@ static void triangles_that_share_edges_cover_each_pixel_once(void **state) {
     }
     clear(0, 0xff808080);
     rkn_render_draw(&(rkn_render_pass){.clear = true, .clear_pixel = 0xff000000});
+    memset(blends, 1, sizeof blends);
     rkn_render_batch batch = batch_of(0, SPOKES);
     submit(0, fan, &batch, 1);
     assert_as_expected(0);

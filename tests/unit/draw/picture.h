@@ -39,12 +39,17 @@ static inline rkn_color pixel_at(int x, int y) {
     return RKN_RGBA(pixel[0], pixel[1], pixel[2], pixel[3]);
 }
 
-// Whether each of the four bytes is within 2.
-static inline bool colors_agree(uint32_t a, uint32_t b) {
-    for (int shift = 0; shift < 32; shift += 8)
-        if (abs((int)(a >> shift & 255) - (int)(b >> shift & 255)) > 2) return false;
-    return true;
+// The largest difference among the four bytes.
+static inline int color_distance(uint32_t a, uint32_t b) {
+    int largest = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        int difference = abs((int)(a >> shift & 255) - (int)(b >> shift & 255));
+        if (difference > largest) largest = difference;
+    }
+    return largest;
 }
+
+static inline bool colors_agree(uint32_t a, uint32_t b) { return color_distance(a, b) <= 2; }
 
 #define assert_pixel(x, y, expected)                                                                    \
     (colors_agree(pixel_at(x, y), expected)                                                             \

@@ -40,7 +40,7 @@ static void draw_sprites(const game *g) {
     float pulse = sinf(g->time * 3);
     rkn_draw_sprite(.texture = g->flame, .pos = {{23, 28}}, .scale_x = 4, .scale_y = 4);
     rkn_draw_sprite(.texture = g->flame, .pos = {{118, 28}}, .scale_x = 4, .scale_y = 4, .flip_x = true,
-                    .tint = 0x80d0ffff);
+                    .tint = 0xffffff80);
     rkn_draw_sprite(.texture = g->flame, .pos = {{213, 28}}, .scale_x = 4, .scale_y = 4, .filter = RKN_FILTER_LINEAR);
     rkn_draw_sprite(.texture = g->flame, .pos = {{55, 160}}, .scale_x = 4, .scale_y = 4, .centered = true,
                     .rotation = g->time);
@@ -103,7 +103,7 @@ static void draw_world(const game *g) {
     for (int i = 0; i < RING; i++) {
         float angle = (float)i * 6.283F / RING + g->time / 4;
         rkn_draw_sprite(.texture = g->flame, .pos = {{128 + cosf(angle) * 38, 104 + sinf(angle) * 22}},
-                        .origin = {{8, 16}}, .tint = 0x70b0ffff);
+                        .origin = {{8, 16}}, .tint = 0xff80c0ff);
     }
     rkn_draw_sprite(.texture = g->flame, .pos = g->walker, .origin = {{8, 16}});
 }
