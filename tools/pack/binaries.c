@@ -26,10 +26,8 @@ typedef struct {
 // The whole file is kept aside; players get one that is stripped but carries its schema.
 static bool ship(shipment *load, const char *source, const char *name) {
     const char *kept = path_join(load->made->symbols, name), *shipped = path_join(load->made->game, name);
-    if (!rkn_os_make_folders(path_folder(kept)) || !rkn_schema_embed(source, kept))
-        return rkn_fail("%s: %s", source, rkn_error());
-    // The copy brings the permission to execute, which strip keeps.
-    return copy_file(kept, shipped) &&
+    // Embedding over a copy keeps the permission to execute.
+    return copy_file(source, kept) && rkn_schema_embed(source, kept) && copy_file(kept, shipped) &&
            capture((const char *[]){"strip", "--strip-unneeded", shipped, NULL}, NULL) == 0 &&
            elf_prepare(shipped, &load->needed) &&
            capture((const char *[]){"ldd", source, NULL}, &load->found) == 0;

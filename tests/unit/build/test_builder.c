@@ -67,9 +67,9 @@ static void errors_of_compiler_and_linker_have_a_place(void **unused) {
     assert_non_null(strstr(error->message, "nonsense"));
     assert_non_null(strstr(error->output, "first"));
 
-    engine_write_text("src/a.h", "int absent(void);\nint a(void) { return absent(); }\n");
+    engine_write_text("src/a.c", "int absent(void);\nint a(void) { return absent(); }\n");
     error = failure();
-    assert_non_null(strstr(error->file, "/src/a.h"));
+    assert_non_null(strstr(error->file, "/src/a.c"));
     assert_int_equal(error->line, 2);
     assert_non_null(strstr(error->message, "absent"));
     rkn_builder_close(builder);
