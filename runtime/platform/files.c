@@ -143,6 +143,8 @@ bool os_replace(const char *path, const void *data, size_t size, const char *bac
     rkn_buffer temporary = {0};
     if (!rkn_buffer_printf(&temporary, "%s.%d-%u.tmp", path, getpid(), serial++)) return false;
     rkn_os_file *file = open_as(temporary.data, path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    struct stat old;
+    if (file && stat(path, &old) == 0) fchmod(file->descriptor, old.st_mode & 0777);
     bool replaced = file && finish(file, os_write(file, data, size) && os_sync(file)) &&
                     (!backup_path || keep_backup(path, backup_path)) &&
                     (rename(temporary.data, path) == 0 || os_fail(path, "replace"));
