@@ -23,7 +23,9 @@ if cc.has_function('XXH3_64bits_dispatch', dependencies: libraries['libxxhash'])
   host_args += '-DHAS_XXH_DISPATCH'
 endif
 
-host_library = static_library('host', host_sources, c_args: host_args, dependencies: host_dependencies)
+# A pack embeds the host's schema, which comes from its debug information.
+host_library = static_library('host', host_sources, c_args: host_args, dependencies: host_dependencies,
+  override_options: 'debug=true')
 
 # A game linked without -lm finds sinf() through the host.
 host_dep = declare_dependency(link_with: host_library, dependencies: host_dependencies,
