@@ -45,7 +45,7 @@ typedef struct {
 typedef struct {
     rkn_type_ref *type;
     const void *defaults; // Fills the tail where a game was built with an older, shorter struct.
-    void (*removing)(rkn_entity entity, void *component); // Also before it is replaced.
+    void (*removing)(rkn_entity entity, void *component); // Also before it is replaced. It changes no entity.
 } rkn_component_desc;
 
 typedef struct {
@@ -72,12 +72,11 @@ typedef struct {
 #define RKN_ENTITY_INTERFACE "rkn.entity/1", "scene", 0, RKN_REQUIRED
 RKN_INTERFACE(rkn_entity, RKN_ENTITY_INTERFACE)
 
-// The statics share the anchor's prefix, which marks them as the engine's and not the game's globals.
 #define RKN_COMPONENT(type)                                                                   \
     __extension__({                                                                           \
         RKN_TYPE_ANCHOR(rkn_type_anchor, type);                                               \
-        static rkn_component rkn_type_anchor_use = {&rkn_type_anchor.rkn_anchor, NULL, NULL}; \
-        &rkn_type_anchor_use;                                                                 \
+        static rkn_component rkn_use = {&rkn_type_anchor.rkn_anchor, NULL, NULL}; \
+        &rkn_use;                                                                 \
     })
 
 // Entities

@@ -1,0 +1,189 @@
+// Creating and destroying entities, and adding and removing their components.
+#include "state.h"
+
+#include <string.h>
+
+static bool fit_census(uint32_t words) {
+    return rkn_block_resize(scene->generation_block, (size_t)words * WORD_BITS) &&
+           rkn_block_resize(scene->alive_block, words);
+}
+
+bool entities_start(void) {
+    rkn_block *header = rkn_world_block(.name = "scene.census", .type = RKN_TYPE(census), .flags = RKN_BLOCK_SINGLE);
+    scene->generation_block = rkn_world_block(.name = "scene.generations", .type = RKN_TYPE(uint32_t));
+    scene->alive_block = rkn_world_block(.name = "scene.alive", .type = RKN_TYPE(uint64_t));
+    scene->records = rkn_world_block(.name = "scene.columns", .type = RKN_TYPE(column_record));
+    if (!header || !scene->generation_block || !scene->alive_block || !scene->records) return false;
+    scene->census = header->items;
+    scene->generations = scene->generation_block->items;
+    scene->alive = scene->alive_block->items;
+    return true;
+}
+
+void entities_restore(void) {
+    scene->removals++;
+    if (scene->census->words <= RKN_MAX_ENTITIES / WORD_BITS && fit_census(scene->census->words)) return;
+    rkn_log_error("the world's entities were dropped: there is no room for them");
+    *scene->census = (census){0};
+    fit_census(0);
+}
+
+// Entities
+
+__attribute__((noinline)) static bool add_word(void) {
+    census *all = scene->census;
+    if (all->words == RKN_MAX_ENTITIES / WORD_BITS)
+        return refuse("cannot create an entity: there are %u already", all->count);
+    if (!fit_census(all->words + 1)) return refuse("cannot create an entity: %s", rkn_error());
+    if (all->words++ == 0) scene->alive[0] = 1; // Index 0 is null's.
+    return true;
+}
+
+static rkn_entity create(void) {
+    census *all = scene->census;
+    uint64_t *alive = scene->alive;
+    while (all->first_open < all->words && alive[all->first_open] == UINT64_MAX) all->first_open++;
+    if (all->first_open >= all->words && !add_word()) return (rkn_entity){0};
+
+    uint32_t word = all->first_open;
+    uint32_t index = word * WORD_BITS + (uint32_t)__builtin_ctzll(~alive[word]);
+    uint32_t generation = all->births == UINT32_MAX ? 1 : all->births + 1;
+    alive[word] |= alive[word] + 1;
+    all->births = generation;
+    all->count++;
+    scene->generations[index] = generation;
+    return (rkn_entity){index, generation};
+}
+
+// What is left behind would be saved and hashed. Most components are too small to be worth a call.
+static inline void wipe(uint8_t *item, size_t size) {
+    if (size >= 8 && size <= 16) {
+        memset(item, 0, 8);
+        memset(item + size - 8, 0, 8);
+    } else {
+        memset(item, 0, size);
+    }
+}
+
+static inline void take_away(column *self, rkn_entity entity) {
+    if (self->items) {
+        uint8_t *item = column_item(self, entity.index);
+        if (self->removing) self->removing(entity, item);
+        wipe(item, self->stride);
+    }
+    uint64_t others = self->has[entity.index / WORD_BITS] &= ~bit_of(entity.index);
+    if (others && self->page_shift) return;
+    page *emptied = &self->pages[entity.index >> self->page_shift];
+    if (emptied->next_idle) return;
+    emptied->next_idle = self->record->idle + 1;
+    self->record->idle = (entity.index >> self->page_shift) + 1;
+}
+
+static bool destroy(rkn_entity entity) {
+    if (!is_alive(entity)) return false;
+    for (size_t i = 0; i < scene->used.count; i++)
+        if (column_has(scene->used.items[i], entity.index)) take_away(scene->used.items[i], entity);
+
+    uint32_t word = entity.index / WORD_BITS;
+    scene->generations[entity.index] = 0;
+    scene->alive[word] &= ~bit_of(entity.index);
+    scene->removals++;
+    scene->census->count--;
+    if (word < scene->census->first_open) scene->census->first_open = word;
+    return true;
+}
+
+static bool alive(rkn_entity entity) { return is_alive(entity); }
+
+static rkn_entity after(rkn_entity entity) {
+    for (size_t index = (size_t)entity.index + 1; index < (size_t)scene->census->words * WORD_BITS; index++)
+        if (scene->generations[index]) return (rkn_entity){(uint32_t)index, scene->generations[index]};
+    return (rkn_entity){0};
+}
+
+// Components
+
+static size_t count(rkn_component *component) {
+    if (!component) return scene->census->count;
+    const column *self = column_of(component);
+    size_t total = 0;
+    for (uint32_t i = 0; i < self->words; i++) total += (size_t)__builtin_popcountll(self->has[i]);
+    return total;
+}
+
+static inline uint8_t *occupy(column *self, uint32_t index) {
+    self->has[index / WORD_BITS] |= bit_of(index);
+    self->version++;
+    return column_item(self, index);
+}
+
+__attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_component *component) {
+    if (!is_alive(entity)) {
+        (void)refuse("cannot add %s: the entity %s", component->type->name,
+                     entity.generation ? "has been destroyed" : "is null");
+        return NULL;
+    }
+    column *self = column_of(component);
+    if (self->removing && column_has(self, entity.index)) self->removing(entity, column_item(self, entity.index));
+    if (!column_make_room(self, entity.index)) {
+        (void)refuse("cannot add %s: %s", component->type->name, rkn_error());
+        return NULL;
+    }
+    uint8_t *item = occupy(self, entity.index);
+    if (self->defaults)
+        memcpy(item, self->defaults, self->stride);
+    else
+        memset(item, 0, self->stride);
+    return item;
+}
+
+// The caller writes the value.
+static void *add(rkn_entity entity, rkn_component *component) {
+    column *self = component->column;
+    bool plain = self && entity.index / WORD_BITS < self->words && entity.generation != 0 &&
+                 scene->generations[entity.index] == entity.generation && !self->removing &&
+                 self->stride == component->type->size && self->pages[entity.index >> self->page_shift].row_end;
+    return __builtin_expect(plain, 1) ? occupy(self, entity.index) : add_in_any_case(entity, component);
+}
+
+static void *get(rkn_entity entity, rkn_component *component) {
+    const column *self = column_of(component);
+    bool found = column_has(self, entity.index) && scene->generations[entity.index] == entity.generation;
+    return found ? column_item(self, entity.index) : NULL;
+}
+
+static bool remove_component(rkn_entity entity, rkn_component *component) {
+    if (!get(entity, component)) return false;
+    take_away(component->column, entity);
+    scene->removals++;
+    return true;
+}
+
+static uint64_t version(rkn_component *component) { return column_of(component)->version; }
+
+static bool component_at(rkn_entity entity, size_t index, rkn_component_info *info, size_t size) {
+    if (!is_alive(entity)) return false;
+    rkn_array_each (each, &scene->used) {
+        const column *self = *each;
+        if (!self->items || !column_has(self, entity.index) || index-- > 0) continue;
+        rkn_component_info found = {self->record->type_name, self->item_block->type, column_item(self, entity.index)};
+        memcpy(info, &found, size < sizeof found ? size : sizeof found);
+        return true;
+    }
+    return false;
+}
+
+const rkn_entity_api entity_table = {
+    .create = create,
+    .destroy = destroy,
+    .alive = alive,
+    .count = count,
+    .add = add,
+    .get = get,
+    .remove = remove_component,
+    .next_run = query_next_run,
+    .declare = columns_declare,
+    .version = version,
+    .after = after,
+    .component_at = component_at,
+};
