@@ -72,9 +72,9 @@ typedef struct {
 #define RKN_ENTITY_INTERFACE "rkn.entity/1", "scene", 0, RKN_REQUIRED
 RKN_INTERFACE(rkn_entity, RKN_ENTITY_INTERFACE)
 
-#define RKN_COMPONENT(type)                                                                   \
-    __extension__({                                                                           \
-        RKN_TYPE_ANCHOR(rkn_type_anchor, type);                                               \
+#define RKN_COMPONENT(type)                                                       \
+    __extension__({                                                               \
+        RKN_TYPE_ANCHOR(rkn_type_anchor, type);                                   \
         static rkn_component rkn_use = {&rkn_type_anchor.rkn_anchor, NULL, NULL}; \
         &rkn_use;                                                                 \
     })

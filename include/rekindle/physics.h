@@ -93,7 +93,7 @@ typedef struct {
 } rkn_shape;
 
 // Queries. They see bodies as they are, but for one thing: after a query, a move or a change of box that is
-// written directly stays unseen until that callback ends. rkn_teleport() and rkn_add() are seen at once.
+// written directly may stay unseen until the bodies next move. rkn_teleport() and rkn_add() are seen at once.
 
 // A ray; or with a `size`, a box whose middle follows it. What it starts inside of is not hit, and what is
 // one-way is hit only from above.

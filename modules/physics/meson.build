@@ -1,0 +1,4 @@
+module_specs += {'physics': {
+  'sources': files('bodies.c', 'broad_phase.c', 'carry.c', 'contacts.c', 'grid.c', 'hull.c', 'module.c', 'move.c',
+    'queries.c', 'visit.c'),
+}}

@@ -23,17 +23,24 @@ static column *column_named(const char *name) {
     rkn_array_each (each, &scene->columns)
         if (strcmp((*each)->name, name) == 0) return *each;
 
-    rkn_block *has = rkn_world_block(.name = rkn_intern_printf("scene.has.%s", name), .type = RKN_TYPE(uint64_t));
-    rkn_block *pages = rkn_world_block(.name = rkn_intern_printf("scene.pages.%s", name), .type = RKN_TYPE(page));
+    rkn_block *has =
+        rkn_world_block(.name = rkn_intern_printf("scene.has.%s", name), .type = RKN_TYPE(uint64_t));
+    rkn_block *pages =
+        rkn_world_block(.name = rkn_intern_printf("scene.pages.%s", name), .type = RKN_TYPE(page));
     if (!has || !pages || !rkn_array_reserve(&scene->columns, scene->columns.count + 1)) return NULL;
     column *self = rkn_alloc(sizeof *self);
     if (!self) return NULL;
-    *self = (column){
-        .name = rkn_intern(name), .has = has->items, .pages = pages->items, .has_block = has, .page_block = pages};
+    *self = (column){.name = rkn_intern(name),
+                     .has = has->items,
+                     .pages = pages->items,
+                     .has_block = has,
+                     .page_block = pages};
     return scene->columns.items[scene->columns.count++] = self;
 }
 
-static size_t page_count(uint32_t words, uint32_t page_shift) { return (size_t)words << (WORD_SHIFT - page_shift); }
+static size_t page_count(uint32_t words, uint32_t page_shift) {
+    return (size_t)words << (WORD_SHIFT - page_shift);
+}
 
 // A save leaves out blocks that are all zero, so their sizes come from the record.
 static bool fit_blocks(column *self) {
@@ -86,7 +93,8 @@ static bool accepts(column *self, rkn_type_ref *type) {
     if (self->declared)
         return type->size <= self->stride || rkn_fail("the game was built for a newer engine than this one");
     for (const rkn_component *other = scene->bound; other; other = other->next)
-        if (other->column == self && other->type->size == type->size) return true;
+        if (other->column == self && other->type->size == type->size)
+            return true;
         else if (other->column == self)
             return rkn_fail("another struct has that name, with %u bytes and not %u; rename one of them",
                             other->type->size, type->size);
@@ -125,7 +133,8 @@ bool columns_declare(const rkn_component_desc *desc, size_t size) {
 
 static bool begin_record(column *self) {
     size_t index = scene->records->count;
-    if (!rkn_array_reserve(&scene->used, scene->used.count + 1) || !rkn_block_resize(scene->records, index + 1))
+    if (!rkn_array_reserve(&scene->used, scene->used.count + 1) ||
+        !rkn_block_resize(scene->records, index + 1))
         return false;
     self->record = (column_record *)scene->records->items + index;
     *self->record = (column_record){.name = self->name,
@@ -163,7 +172,8 @@ bool column_make_room(column *self, uint32_t index) {
     if (self == &scene->refused) return rkn_fail("its type has no column");
     if (!self->record && !begin_record(self)) return false;
     column_record *record = self->record;
-    if (index / WORD_BITS >= record->words && !grow(self, &record->words, index / WORD_BITS + 1)) return false;
+    if (index / WORD_BITS >= record->words && !grow(self, &record->words, index / WORD_BITS + 1))
+        return false;
 
     page *target = &self->pages[index >> self->page_shift];
     if (!target->row_end) target->row_end = take_idle_rows(self);

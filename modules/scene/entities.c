@@ -9,7 +9,8 @@ static bool fit_census(uint32_t words) {
 }
 
 bool entities_start(void) {
-    rkn_block *header = rkn_world_block(.name = "scene.census", .type = RKN_TYPE(census), .flags = RKN_BLOCK_SINGLE);
+    rkn_block *header =
+        rkn_world_block(.name = "scene.census", .type = RKN_TYPE(census), .flags = RKN_BLOCK_SINGLE);
     scene->generation_block = rkn_world_block(.name = "scene.generations", .type = RKN_TYPE(uint32_t));
     scene->alive_block = rkn_world_block(.name = "scene.alive", .type = RKN_TYPE(uint64_t));
     scene->records = rkn_world_block(.name = "scene.columns", .type = RKN_TYPE(column_record));
@@ -124,7 +125,8 @@ __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_co
         return NULL;
     }
     column *self = column_of(component);
-    if (self->removing && column_has(self, entity.index)) self->removing(entity, column_item(self, entity.index));
+    if (self->removing && column_has(self, entity.index))
+        self->removing(entity, column_item(self, entity.index));
     if (!column_make_room(self, entity.index)) {
         (void)refuse("cannot add %s: %s", component->type->name, rkn_error());
         return NULL;
@@ -142,7 +144,8 @@ static void *add(rkn_entity entity, rkn_component *component) {
     column *self = component->column;
     bool plain = self && entity.index / WORD_BITS < self->words && entity.generation != 0 &&
                  scene->generations[entity.index] == entity.generation && !self->removing &&
-                 self->stride == component->type->size && self->pages[entity.index >> self->page_shift].row_end;
+                 self->stride == component->type->size &&
+                 self->pages[entity.index >> self->page_shift].row_end;
     return __builtin_expect(plain, 1) ? occupy(self, entity.index) : add_in_any_case(entity, component);
 }
 
@@ -166,7 +169,8 @@ static bool component_at(rkn_entity entity, size_t index, rkn_component_info *in
     rkn_array_each (each, &scene->used) {
         const column *self = *each;
         if (!self->items || !column_has(self, entity.index) || index-- > 0) continue;
-        rkn_component_info found = {self->record->type_name, self->item_block->type, column_item(self, entity.index)};
+        rkn_component_info found = {self->record->type_name, self->item_block->type,
+                                    column_item(self, entity.index)};
         memcpy(info, &found, size < sizeof found ? size : sizeof found);
         return true;
     }

@@ -13,7 +13,8 @@ static void restore(void) {
 }
 
 static bool start(void) {
-    rkn_block *block = rkn_world_block(.name = "scene.stage", .type = RKN_TYPE(stage), .flags = RKN_BLOCK_SINGLE);
+    rkn_block *block =
+        rkn_world_block(.name = "scene.stage", .type = RKN_TYPE(stage), .flags = RKN_BLOCK_SINGLE);
     if (!block || !entities_start()) return false;
     scene->stage = block->items;
     restore();
@@ -42,7 +43,8 @@ static const rkn_scene_api scene_table = {
 };
 
 RKN_MODULE("scene", .state = &rkn_state,
-           RKN_PROVIDES(RKN_TABLE(RKN_ENTITY_INTERFACE, entity_table), RKN_TABLE(RKN_SCENE_INTERFACE, scene_table)),
+           RKN_PROVIDES(RKN_TABLE(RKN_ENTITY_INTERFACE, entity_table),
+                        RKN_TABLE(RKN_SCENE_INTERFACE, scene_table)),
            RKN_HOOKS({RKN_PHASE_UI, 10, stage_ui}, {RKN_PHASE_TICK, -900, transforms_remember},
                      {RKN_PHASE_TICK, 10, stage_tick}, {RKN_PHASE_STEP_END, 100, stage_end_step},
                      {RKN_PHASE_DRAW, -10, stage_draw}, {RKN_PHASE_DRAW, 100, sprites_end_frame},

@@ -47,7 +47,8 @@ static uint32_t end_of_run(const query *self, uint32_t first) {
     uint64_t gaps = ~matches_in(self, word) & ~(bit_of(first) - 1);
     while (!gaps) {
         word++;
-        bool goes_on = word < self->words && word * WORD_BITS - first < LONGEST_RUN && follows_last_page(self, word);
+        bool goes_on =
+            word < self->words && word * WORD_BITS - first < LONGEST_RUN && follows_last_page(self, word);
         gaps = goes_on ? ~matches_in(self, word) : 1;
     }
     uint32_t end = word * WORD_BITS + (uint32_t)__builtin_ctzll(gaps);

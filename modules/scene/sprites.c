@@ -24,7 +24,8 @@ static rkn_rect local_rect(const rkn_sprite *sprite, last_texture *last) {
     }
     if (sprite->flip_diagonal) size = rkn_vec2(size.y, size.x);
     float middle = sprite->centered ? 0.5F : 0;
-    return rkn_rect_at(-sprite->origin.x - size.x * middle, -sprite->origin.y - size.y * middle, size.x, size.y);
+    return rkn_rect_at(-sprite->origin.x - size.x * middle, -sprite->origin.y - size.y * middle, size.x,
+                       size.y);
 }
 
 static bool may_show(rkn_rect local, const rkn_transform *at, rkn_rect visible) {
@@ -46,11 +47,12 @@ static void draw_plain(const rkn_sprite *sprite, rkn_rect local, const rkn_trans
 }
 
 static void draw_textured(const rkn_sprite *sprite, const rkn_transform *at) {
-    rkn_draw_sprite(.texture = sprite->texture, .pos = at->pos, .origin = sprite->origin, .source = sprite->source,
-                    .scale_x = at->scale_x, .scale_y = at->scale_y, .rotation = at->rotation, .tint = sprite->tint,
-                    .layer = sprite->layer, .flip_x = sprite->flip_x, .flip_y = sprite->flip_y,
-                    .flip_diagonal = sprite->flip_diagonal, .centered = sprite->centered, .blend = sprite->blend,
-                    .filter = sprite->filter);
+    rkn_draw_sprite(.texture = sprite->texture, .pos = at->pos, .origin = sprite->origin,
+                    .source = sprite->source, .scale_x = at->scale_x, .scale_y = at->scale_y,
+                    .rotation = at->rotation, .tint = sprite->tint, .layer = sprite->layer,
+                    .flip_x = sprite->flip_x, .flip_y = sprite->flip_y,
+                    .flip_diagonal = sprite->flip_diagonal, .centered = sprite->centered,
+                    .blend = sprite->blend, .filter = sprite->filter);
 }
 
 void sprites_draw(void) {

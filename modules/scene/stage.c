@@ -38,7 +38,8 @@ static bool same_text(const char *a, const char *b) { return a && b && strcmp(a,
 // A scene may follow itself, and both hold their assets for a while.
 static const char *unused_group(const char *name) {
     const char *group = rkn_intern_printf("scene:%s", name);
-    while (same_text(group, scene->stage->current.group) || same_text(group, scene->stage->next.group) || same_text(group, scene->stage->leaving))
+    while (same_text(group, scene->stage->current.group) || same_text(group, scene->stage->next.group) ||
+           same_text(group, scene->stage->leaving))
         group = rkn_intern_printf("%s+", group);
     return group;
 }
@@ -54,8 +55,13 @@ bool stage_request(const rkn_scene_desc *desc, size_t size) {
 
     stage *self = scene->stage;
     named_scene replaced = self->next;
-    self->next = (named_scene){rkn_intern(desc->name), unused_group(desc->name), desc->enter, desc->exit,
-                               desc->ui, desc->tick, desc->draw};
+    self->next = (named_scene){rkn_intern(desc->name),
+                               unused_group(desc->name),
+                               desc->enter,
+                               desc->exit,
+                               desc->ui,
+                               desc->tick,
+                               desc->draw};
     // A game may ask in every tick, for as long as the hero stands in the door.
     if (!same_text(replaced.name, desc->name)) self->steps_waited = 0;
     self->steps_to_wait = (uint32_t)lroundf(desc->delay * RKN_STEPS_PER_SECOND);
@@ -69,7 +75,8 @@ bool stage_request(const rkn_scene_desc *desc, size_t size) {
 float stage_progress(void) {
     const stage *self = scene->stage;
     if (!self->next.name) return 1;
-    float waited = self->steps_waited < self->steps_to_wait ? (float)self->steps_waited / (float)self->steps_to_wait : 1;
+    float waited =
+        self->steps_waited < self->steps_to_wait ? (float)self->steps_waited / (float)self->steps_to_wait : 1;
     return fminf(waited, rkn_asset_progress(self->next.group));
 }
 
