@@ -95,10 +95,6 @@ static bool close_requested(void) { return input->close_requested && input->tick
 
 // The player's choices
 
-static void keep(const char *key, const char *value) {
-    if (!rkn_config_store(key, value)) rkn_log_error("%s was not kept: %s", key, rkn_error());
-}
-
 static void set_size(vec2s wanted) {
     if (!(wanted.x >= 1 && wanted.y >= 1 && wanted.x <= 16384 && wanted.y <= 16384)) {
         if (first_warning("window size")) rkn_log_error("a window's sides must be from 1 to 16384");
@@ -108,19 +104,19 @@ static void set_size(vec2s wanted) {
     char text[32];
     snprintf(text, sizeof text, "%dx%d", (int)wanted.x, (int)wanted.y);
     rkn_device_set_size(wanted);
-    keep("window.size", text);
+    rkn_config_store("window.size", text);
 }
 
 static void set_fullscreen(bool wanted) {
     if (rkn_loop_rerunning() || wanted == (live_fact(FULLSCREEN) != 0)) return;
     rkn_device_set_fullscreen(wanted);
-    keep("window.fullscreen", wanted ? "true" : "false");
+    rkn_config_store("window.fullscreen", wanted ? "true" : "false");
 }
 
 static void set_vsync(bool wanted) {
     if (rkn_loop_rerunning() || wanted == (live_fact(VSYNC) != 0)) return;
     rkn_device_set_vsync(wanted);
-    keep("window.vsync", wanted ? "true" : "false");
+    rkn_config_store("window.vsync", wanted ? "true" : "false");
 }
 
 // The game's choices

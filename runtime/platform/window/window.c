@@ -235,6 +235,9 @@ static bool open_window(void) {
     glfwSetWindowPosCallback(handle, on_move);
     glfwSetWindowContentScaleCallback(handle, on_scale);
     keyboard_listen(handle);
+
+    const char *mappings = getenv("SDL_GAMECONTROLLERCONFIG"); // Steam describes the player's pads in it.
+    if (mappings) mappings_add("SDL_GAMECONTROLLERCONFIG", (rkn_bytes){mappings, strlen(mappings)});
     return true;
 }
 

@@ -1,0 +1,5 @@
+unit_tests += {
+  'input-actions': {'sources': files('actions.c')},
+  'input-bindings': {'sources': files('bindings.c')},
+  'input-replay': {'sources': files('replay.c')},
+}
