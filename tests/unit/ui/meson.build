@@ -1,1 +1,1 @@
-unit_tests += {'ui': {'sources': files('ui.c')}}
+unit_tests += {'ui-widgets': {'sources': files('ui.c')}}

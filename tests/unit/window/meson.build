@@ -1,1 +1,1 @@
-unit_tests += {'window': {'sources': files('window.c')}}
+unit_tests += {'window-headless': {'sources': files('window.c')}}
