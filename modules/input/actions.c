@@ -152,6 +152,15 @@ bool actions_edge_is_second(const input_control *control, input_view view) {
     return false;
 }
 
+// Marks the controls that do the same as this one in some action.
+void actions_mark_twins(uint32_t control, bool twins[RKN_CONTROL_LIMIT]) {
+    each_in_block (const input_action, action, input->actions)
+        for (size_t i = 0; i < action->count && action->count <= MAX_BINDINGS; i++)
+            for (size_t j = 0; j < action->count && action->controls[i] == control; j++)
+                if (action->pushes[j] == action->pushes[i])
+                    twins[action->controls[j] % RKN_CONTROL_LIMIT] = true;
+}
+
 // Axes and sticks
 
 // A fractional power is a blend of the two whole ones around it, which every machine computes alike.

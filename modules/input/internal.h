@@ -160,6 +160,7 @@ const input_action *action_named(const char *name);
 void actions_post(void);
 void actions_read(void);
 bool actions_edge_is_second(const input_control *control, input_view view);
+void actions_mark_twins(uint32_t control, bool twins[RKN_CONTROL_LIMIT]);
 uint32_t action_state(const char *name, uint32_t devices);
 float action_axis(const char *name, uint32_t devices);
 vec2s action_stick(const char *name, uint32_t devices);

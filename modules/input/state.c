@@ -103,16 +103,19 @@ static void advance_sums(input_view view) {
     }
 }
 
+// A change overtakes those that wait, unless they are of its control, or are edges of the same action.
 static bool must_wait(const input_change *change, const input_change *earlier, size_t earlier_count,
                       const input_control *control) {
-    for (size_t i = 0; i < earlier_count; i++)
-        if (earlier[i].view == change->view && earlier[i].control == change->control &&
-            earlier[i].pad == change->pad)
-            return true;
     input_reading now = control->views[change->view], next = now;
     reading_apply(&next, change->type, change->level);
-    return next.down != now.down &&
-           (now.down != now.was_down || actions_edge_is_second(control, change->view));
+    bool is_edge = next.down != now.down, twins[RKN_CONTROL_LIMIT] = {false};
+    if (is_edge) actions_mark_twins(change->control, twins);
+    for (const input_change *other = earlier; other != earlier + earlier_count; other++) {
+        bool same_control = other->control == change->control && other->pad == change->pad;
+        if (other->view == change->view && (same_control || twins[other->control % RKN_CONTROL_LIMIT]))
+            return true;
+    }
+    return is_edge && (now.down != now.was_down || actions_edge_is_second(control, change->view));
 }
 
 static void advance(input_view view) {

@@ -88,7 +88,8 @@ static void random_tapping_at_random_speeds_loses_no_press(void **unused) {
     int taps = 0;
     for (int frame = 0; frame < 2000; frame++) {
         if (frame % 50 == 0) rkn_time_set_scale(0.5F + (float)(test_random(&seed) % 6) / 2);
-        for (; test_random(&seed) % 6 == 0; taps++) tap(RKN_KEY_SPACE);
+        for (; test_random(&seed) % 6 == 0; taps++)
+            tap(test_random(&seed) % 2 ? RKN_KEY_SPACE : RKN_PAD_SOUTH);
         rkn_device_inject_control(RKN_KEY_A + test_random(&seed) % 26, (float)(test_random(&seed) % 2));
         engine_frames(1);
     }
@@ -288,13 +289,15 @@ static void events_come_in_order_with_their_place_and_modifiers(void **unused) {
     engine_frame_with(RKN_PHASE_UI, check_click_events);
 }
 
+static void widen_the_screen(void) { rkn_screen_set_resolution(200, 90, RKN_SCALING_LETTERBOX); }
+
 static void the_pointer_is_in_screen_units_under_letterboxing_and_content_scale(void **unused) {
     engine_start("window.size=400x180", "window.scale=2", "draw.resolution=160x90");
     engine_frames(1);
     point_at(80 + 4 * 30, 4 * 20); // 800x360 pixels: 4 to a unit, with bars of 80.
     engine_frames(1);
     assert_true(rkn_mouse_pos().x == 30 && rkn_mouse_pos().y == 20);
-    rkn_screen_set_resolution(200, 90, RKN_SCALING_LETTERBOX);
+    engine_frame_with(RKN_PHASE_UI, widen_the_screen);
     float motion = G->motion;
     engine_frames(2);
     assert_true(rkn_mouse_pos().x == 50 && G->motion == motion);
