@@ -98,12 +98,12 @@ class Window(support.Case):
         self.assertIn("--headless", self.rekindle("run", "game.so", status=1).stderr)
 
     def test_fast_taps_text_and_wheel_all_arrive_and_replay_under_other_bindings(self):
-        game = self.play("--record", "run.replay", "--hash")
-        self.screen.xdotool("key", "--delay", 0, *["space"] * 20)
+        keys = "0123456789bcefghijkl"  # All different: GLFW drops a second press of a key in one millisecond.
+        game = self.play("--record", "run.replay", "--hash", "--set", "input.jump=key:" + ",key:".join(keys))
+        self.screen.xdotool("key", "--delay", 0, *keys)
         game.wait_for("jump 20$")
         self.screen.xdotool("mousemove", 50, 30, "click", 4, "type", "Q")
-        game.wait_for("wheel 1")
-        game.wait_for("typed Q")
+        support.wait_until(lambda: "wheel 1" in game.output and "typed Q" in game.output, lambda: game.output)
         self.screen.key("Return")
         game.wait_for("jumps 20,")
         ask_to_close(self.screen.name, self.window)
