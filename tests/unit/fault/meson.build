@@ -1,0 +1,1 @@
+unit_tests += {'fault': {'sources': files('fault.c')}}
