@@ -1,1 +1,1 @@
-unit_tests += {'fault': {'sources': files('fault.c')}}
+unit_tests += {'fault-recovery': {'sources': files('fault.c')}}

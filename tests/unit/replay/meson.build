@@ -1,5 +1,5 @@
 unit_tests += {
-  'replay': {'sources': files('replay.c')},
+  'replay-recording': {'sources': files('replay.c')},
   'replay-format': {'sources': files('format.c', '../../../modules/replay/format.c')},
   'replay-places': {'sources': files('places.c')},
 }

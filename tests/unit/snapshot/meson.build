@@ -1,4 +1,4 @@
 unit_tests += {
-  'snapshot': {'sources': files('snapshot.c')},
+  'snapshot-shadow': {'sources': files('snapshot.c')},
   'snapshot-pages': {'sources': files('pages.c', '../../../modules/snapshot/page.c')},
 }

@@ -1,1 +1,1 @@
-unit_tests += {'timeline': {'sources': files('timeline.c')}}
+unit_tests += {'timeline-history': {'sources': files('timeline.c')}}
