@@ -1,6 +1,7 @@
 #include "../../../modules/replay/format.h"
 
 #include <engine.h>
+#include <rekindle/containers.h>
 #include <string.h>
 
 enum { STEPS = 100, RUN = 30 };
