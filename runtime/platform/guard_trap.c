@@ -84,8 +84,7 @@ void trap_backtrace(const void *context, rkn_trap *trap) {
         unwinding = &lost;
         _Unwind_Backtrace(note_frame, &(walk){.trap = trap});
     } else {
-        // The last return address led nowhere, so something has written over it.
-        if (trap->frame_count > 1) trap->frame_count--;
+        // The next return address led nowhere, so something has written over it.
         if (trap->kind != RKN_TRAP_HANG) trap->kind = RKN_TRAP_STACK_SMASHED;
     }
     unwinding = NULL;

@@ -36,7 +36,7 @@ static void mistake(game *g) {
     if (is("MISTAKE", "overrun of the state")) memset(g->scores, 1, 40 + zero);
     if (is("MISTAKE", "endless loop")) for (;;) usleep(1000);
     if (is("MISTAKE", "null pointer read")) rkn_texture_load((const char *)nowhere + 8);
-    if (is("MISTAKE", "busy")) for (;;) rkn_free(rkn_alloc(100000));
+    if (is("MISTAKE", "busy")) for (;;) rkn_intern("a text that is looked up under a lock");
     if (is("MISTAKE", "lock")) rkn_lock_enter(rkn_lock_create()), *nowhere = 1;
     if (is("MISTAKE", "heap")) break_heap();
     if (is("MISTAKE", "thread")) in_thread();
@@ -79,7 +79,7 @@ class Faults(support.Case):
                 self.assertEqual(done.stdout.split()[-1], before)
 
     def test_endless_loop_of_engine_calls_is_left_between_two_of_them(self):
-        done = self.rekindle("run", "game.so", *QUIET, "--ticks", 9, status=1, env={"MISTAKE": "busy"})
+        done = self.crash("busy", "--ticks", 9)
         self.assertRegex(done.stderr, rf"game\.c:{line_of('busy')}: endless loop .* Rolled back")
 
     def test_fault_leaves_a_replay_that_reproduces_it(self):
