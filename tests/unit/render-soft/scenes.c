@@ -3,6 +3,7 @@
 #include "model.h"
 
 #include <math.h>
+#include <rekindle/containers.h>
 #include <rekindle/os.h>
 #include <stdlib.h>
 #include <string.h>
