@@ -106,7 +106,8 @@ RKN_INLINE bool rkn_font_add_fallback(rkn_font font, rkn_font fallback) {
     return rkn_text_table()->font_add_fallback(font, fallback);
 }
 
-// Whether the font, a fallback or the built-in face has the character. If none does, it is drawn as a box.
+// Whether the font itself has the character, fallbacks aside; false until it is ready. Null: the regular
+// face.
 RKN_INLINE bool rkn_font_has(rkn_font font, uint32_t codepoint) {
     return rkn_text_table()->font_has(font, codepoint);
 }

@@ -162,10 +162,8 @@ font *font_chain_find(font_chain *chain, uint32_t codepoint, uint32_t *glyph) {
 }
 
 bool font_has(rkn_font named, uint32_t codepoint) {
-    font_chain chain;
-    font_chain_begin(&chain, named, RKN_FACE_REGULAR);
-    uint32_t glyph;
-    return font_chain_find(&chain, codepoint, &glyph) != NULL;
+    const font *asked = named.id ? rkn_asset_data(named) : built_in(RKN_FACE_REGULAR);
+    return asked && typeface_glyph(&asked->face, codepoint);
 }
 
 int32_t font_kerning(font *from, uint32_t left, uint32_t right) {

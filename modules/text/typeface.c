@@ -28,9 +28,6 @@ static bool has_tag(span from, size_t at, const char *tag) {
 }
 
 static bool checksum_agrees(span table, bool is_head, uint32_t expected) {
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-    expected = 0; // Otherwise no mutation would reach the checks behind this one.
-#endif
     if (expected == 0) return true; // Some tools leave them out.
     uint32_t sum = 0;
     for (size_t at = 0; at < table.size; at += 4) sum += span_u32(table, at);

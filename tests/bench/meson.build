@@ -6,4 +6,6 @@ foreach group : ['entity', 'gl', 'memory', 'particles', 'physics', 'serial', 'sn
       override_options: 'optimization=3', build_by_default: false)
   endif
 endforeach
+benchmarks += shared_module('first-frame', 'startup/first-frame.c', name_prefix: '', dependencies: rekindle_dep,
+  link_args: '-Wl,-Bsymbolic', build_by_default: false)
 alias_target('bench', benchmarks, modules, rekindle)

@@ -15,12 +15,12 @@ static void fallbacks_serve_in_order_and_the_built_in_face_before_the_common_one
     write_font("assets/wide.ttf", (font_recipe){.first = 0x4e1c, .advance = 900});
     write_font("assets/latin.ttf", (font_recipe){.first = 'x', .advance = 100});
     rkn_font font = start_with_font(SQUARES, NULL), none = {0};
-    assert_false(rkn_font_has(font, 0x4e1c));
-    assert_true(rkn_font_has(font, 'x'));
+    assert_true(rkn_font_has(font, 'B'));
+    assert_false(rkn_font_has(font, 'x'));
+    assert_true(rkn_font_has(none, 'x'));
 
     add_fallback(none, "asset:/latin.ttf");
     add_fallback(none, "asset:/wide.ttf");
-    assert_true(rkn_font_has(font, 0x4e1c));
     assert_near(width_of(.text = "A东", .font = font, .size = 10), 15);
     assert_near(width_of(.text = "x", .font = font), width_of(.text = "x"));
     assert_true(width_of(.text = "x", .size = 10) > 3);
@@ -66,8 +66,10 @@ static void assert_refused(const char *name, const void *bytes, size_t size, con
 
 static void a_broken_font_is_refused_with_its_cause_and_the_built_in_face_stands_in(void **unused) {
     start_with_font(SQUARES, NULL);
-    made_font font = make_font((font_recipe){.first = 'A', .advance = 600, .contains_itself = true});
+    made_font font = make_font((font_recipe){.first = 'A', .advance = 600, .is_endless = true});
     assert_refused("loop.ttf", font.bytes, font.size, "loop.ttf: cannot use this font: glyph 2 is damaged");
+    font = make_font((font_recipe){.first = 'A', .advance = 600, .is_cff = true, .is_endless = true});
+    assert_refused("calls.otf", font.bytes, font.size, "glyph 1 is damaged or too complex");
     assert_refused("web.ttf", "wOF2....", 8, "convert it to .ttf or .otf");
     assert_refused("page.ttf", "<html>", 6, "not a TrueType or OpenType font");
     font = make_font(SQUARES);

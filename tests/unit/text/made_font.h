@@ -1,4 +1,4 @@
-// Writes a TrueType font whose every length is known: 1000 units to the em, 800 above the baseline and 200
+// Writes a font whose every length is known: 1000 units to the em, 800 above the baseline and 200
 // below. Its two letters are the same solid square, 500 units a side, standing at the pen.
 #pragma once
 
@@ -12,7 +12,8 @@ typedef struct {
     uint16_t first; // The first letter; the second follows it.
     uint16_t advance;
     kerning_form kerning; // Moves the second letter 100 units closer to the first.
-    bool contains_itself; // The second letter is a composite of itself.
+    bool is_cff;
+    bool is_endless; // A TrueType letter contains itself; a CFF one makes 20^9 calls.
 } font_recipe;
 
 typedef struct {
@@ -56,6 +57,47 @@ static inline void add_kerning(made_font *font, kerning_form form) {
                   MINUS_100, 2, 1, 1, 1, 0, 1, 1, 1, 1, 2, 1, 2, 2, 1);
 }
 
+typedef struct {
+    uint8_t bytes[512];
+    size_t size;
+} cff_table;
+
+static inline void add_index(cff_table *table, const char *const *items, size_t count) {
+    put_big_endian(table->bytes + table->size, 3, (uint32_t)count << 8 | 2);
+    uint8_t *offsets = table->bytes + table->size + 3, *data = offsets + 2 * (count + 1);
+    size_t size = 0;
+    for (size_t i = 0; i <= count; i++) {
+        put_big_endian(offsets + 2 * i, 2, (uint32_t)size + 1);
+        for (const char *each = i < count ? items[i] : ""; *each; each++) data[size++] = (uint8_t)*each;
+    }
+    table->size = (size_t)(data - table->bytes) + size;
+}
+
+static inline void add_cff(made_font *font, bool is_endless) {
+    enum { SUBROUTINES = 10, CALLS = 20, NUMBER_OF_FIRST = 32, CALL_GLOBAL = 29, RETURN = 11 };
+    char code[SUBROUTINES][2 * CALLS + 2] = {[SUBROUTINES - 1] =
+                                                 "\x8b\x8b\x15\xf8\x88\xf8\x88\xfc\x88\x06\x0b"};
+    const char *subroutines[SUBROUTINES] = {[SUBROUTINES - 1] = code[SUBROUTINES - 1]};
+    for (int i = 0; i < SUBROUTINES - 1; i++) {
+        char *next = code[i];
+        for (int call = 0; call < (is_endless ? CALLS : 1); call++) {
+            *next++ = (char)(NUMBER_OF_FIRST + i + 1);
+            *next++ = CALL_GLOBAL;
+        }
+        *next = RETURN;
+        subroutines[i] = code[i];
+    }
+    // The header, a name, a dictionary that says where the glyphs are, and no strings.
+    cff_table table = {{1, 0, 4, 1, 0, 1, 1, 1, 2, 'A', 0, 1, 1, 1, 5, 28, 0, 0, 17, 0, 0}, 21};
+    add_index(&table, subroutines, SUBROUTINES);
+    put_big_endian(table.bytes + 16, 2, (uint32_t)table.size);
+    add_index(&table, (const char *[]){"\x0e", "\x20\x1d\x0e", "\x20\x1d\x0e"}, 3);
+    uint32_t words[sizeof table.bytes / 2];
+    for (size_t i = 0; i < RKN_COUNT(words); i++)
+        words[i] = (uint32_t)table.bytes[2 * i] << 8 | table.bytes[2 * i + 1];
+    add_words(font, "CFF ", words, (table.size + 1) / 2);
+}
+
 static inline made_font make_font(font_recipe recipe) {
     made_font font = {.bytes = {0, 1}, .size = 12 + 16 * MADE_TABLES};
     uint32_t first = recipe.first;
@@ -66,8 +108,12 @@ static inline made_font make_font(font_recipe recipe) {
     ADD_TABLE(&font, "cmap", 0, 1, 3, 1, 0, 12, 4, 32, 0, 4, 4, 1, 0, first + 1, 0xffff, 0, first, 0xffff,
               0x10001 - first, 1, 0, 0);
     add_kerning(&font, recipe.kerning);
+    if (recipe.is_cff) {
+        add_cff(&font, recipe.is_endless);
+        return font;
+    }
     ADD_TABLE(&font, "loca", 0, 0, 17, 34);
-    if (recipe.contains_itself)
+    if (recipe.is_endless)
         ADD_TABLE(&font, "glyf", SQUARE, 0xffff, 0, 0, 500, 500, 2, 2, [33] = 0);
     else
         ADD_TABLE(&font, "glyf", SQUARE, SQUARE);

@@ -51,6 +51,14 @@ static void a_glyph_lands_on_whole_pixels_wherever_it_is_put(void **unused) {
     assert_only_white_square(38, 40, 10);
 }
 
+static void cff_outlines_are_drawn_too(void **unused) {
+    write_font("assets/made.otf", (font_recipe){.first = 'A', .advance = 600, .is_cff = true});
+    start("window.size=128x128", NULL);
+    rkn_font font = load_font("asset:/made.otf");
+    show(.text = "B", .font = font, .size = 20, .pos = rkn_vec2(10, 20));
+    assert_only_white_square(10, 26, 10);
+}
+
 // At size 7 the square is three and a half units, which is sharp only if it is made for the real pixels.
 static void text_is_sharp_at_a_content_scale_of_two(void **unused) {
     rkn_font font = start("window.size=64x64", "window.scale=2");
@@ -191,7 +199,8 @@ static void absurd_numbers_draw_nothing(void **unused) {
     assert_logged("outside `draw`");
 }
 
-TESTS(cmocka_unit_test(a_glyph_lands_on_whole_pixels_wherever_it_is_put),
+TESTS(cmocka_unit_test(cff_outlines_are_drawn_too),
+      cmocka_unit_test(a_glyph_lands_on_whole_pixels_wherever_it_is_put),
       cmocka_unit_test(text_is_sharp_at_a_content_scale_of_two),
       cmocka_unit_test(text_is_sharp_under_a_virtual_resolution),
       cmocka_unit_test(a_glyph_larger_than_any_texture_page_is_drawn),
