@@ -8,6 +8,7 @@
 
 static const viewer *const viewers[] = {
     &image_viewer,
+    &font_viewer,
 };
 
 typedef struct {

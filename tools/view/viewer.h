@@ -28,6 +28,7 @@ typedef struct {
 } viewer;
 
 extern const viewer image_viewer;
+extern const viewer font_viewer;
 
 // Whether `path` ends with a dot and one of a comma-separated list, in any case.
 bool has_extension(const char *path, const char *extensions);
