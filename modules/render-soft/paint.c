@@ -52,14 +52,12 @@ RKN_INLINE void fill(tile *into, const command *piece, brush with) {
 }
 
 RKN_INLINE void blit(tile *into, const command *piece, brush with) {
-    uint32_t *row = corner_of(into, piece);
-    const uint32_t *texels = piece->texels, *end = row + (ptrdiff_t)piece->height * TILE_STRIDE;
-    int32_t last = (piece->width - 1) & ~(LANES - 1);
-    ptrdiff_t stride = piece->stride;
-    pixels last_lanes = keep_first(splat(UINT32_MAX), piece->width - last);
-    for (; row != end; row += TILE_STRIDE, texels += stride) {
-        for (int32_t x = 0; x < last; x += LANES) put(with, row + x, shade(with, load(texels + x)));
-        put(with, row + last, shade(with, load(texels + last)) & last_lanes);
+    const ptrdiff_t stride = piece->stride, rows = piece->height;
+    const uint32_t *column = piece->texels;
+    uint32_t *top = corner_of(into, piece);
+    for (int32_t left = piece->width; left > 0; left -= LANES, column += LANES, top += LANES) {
+        pixels wanted = keep_first(splat(UINT32_MAX), left);
+        for (ptrdiff_t y = 0; y < rows; y++) put(with, top + y * TILE_STRIDE, shade(with, load(column + y * stride)) & wanted);
     }
 }
 
