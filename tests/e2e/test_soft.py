@@ -13,6 +13,7 @@ typedef struct { rkn_texture texture; rkn_font font; } game;
 static void init(game *g) {
     g->texture = rkn_texture_load("asset:/orange.png");
     g->font = rkn_font_load("asset:/font.ttf");
+    rkn_log_info("playing");
 }
 static void draw(const game *g) {
     rkn_draw_stats stats;
@@ -42,6 +43,12 @@ class Soft(support.Case):
     def configure(self, render):
         self.write("rekindle.ini", f"[window]\nsize = 160x140\n[modules]\nrender = {render}\n")
 
+    def play(self, env=None):
+        game = self.start("run", "game.so", window=True, env=env)
+        game.wait_for("playing")
+        self.screen.focus()
+        return game
+
     def picture_by(self, renderer):
         self.screen.wait_for_pixel((80, 130), LAMPS[renderer])
         picture = self.screen.grab().crop((0, 0, 160, 120))
@@ -50,8 +57,7 @@ class Soft(support.Case):
 
     def test_without_a_driver_gl_falls_back_with_one_line(self):
         self.configure("gl, soft")
-        game = self.start("run", "game.so", window=True, env=NO_DRIVER)
-        self.screen.focus()
+        game = self.play(env=NO_DRIVER)
         self.picture_by("soft")
         self.assertEqual(game.stop(), 0)
         lines = [line for line in game.output.splitlines() if "gl" in line.lower()]
@@ -60,15 +66,13 @@ class Soft(support.Case):
 
     def test_soft_loads_no_gl_library(self):
         self.configure("soft")
-        game = self.start("run", "game.so", window=True)
-        self.screen.focus()
+        game = self.play()
         self.picture_by("soft")
         self.assertNotRegex(Path(f"/proc/{game.pid}/maps").read_text(), r"libE?GL|_dri\.so")
 
     def test_swapping_during_play_keeps_textures_and_fonts(self):
         self.configure("gl")
-        game = self.start("run", "game.so", window=True)
-        self.screen.focus()
+        game = self.play()
         first = self.picture_by("gl")
         for renderer in ("soft", "gl", "soft"):
             self.configure(renderer)
