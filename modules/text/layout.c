@@ -121,23 +121,22 @@ static line wrap(layout *text, line whole) {
     line at_break = {0};
     size_t ink_end = whole.begin; // After the last character that is not a space.
     uint32_t before = 0;
-    for (pen nib = {.at = whole.begin}; nib.at < whole.end;) {
+    pen nib = {.at = whole.begin};
+    while (nib.at < whole.end) {
         size_t at = nib.at;
+        bool follows_something = nib.end > 0;
         pen_pass(&nib, text);
-        bool may_begin_line = nib.takes_room && ink_end > whole.begin && !is_breaking_space(nib.character);
-        if (may_begin_line && may_break_between(before, nib.character))
-            at_break = (line){whole.begin, ink_end, at};
+        bool is_ink = nib.takes_room && !is_breaking_space(nib.character);
+        line up_to_here = {whole.begin, ink_end, at};
+        if (is_ink && ink_end > whole.begin && may_break_between(before, nib.character)) at_break = up_to_here;
         // A word that is too long for any line is cut where it overflows.
-        if (may_begin_line && nib.end > limit)
-            return at_break.next ? at_break : (line){whole.begin, ink_end, at};
-        if (is_breaking_space(nib.character) && nib.end > limit && nib.at == whole.end) whole.end = ink_end;
-        if (!is_breaking_space(nib.character)) ink_end = nib.at;
+        if (is_ink && follows_something && nib.end > limit) return at_break.next ? at_break : up_to_here;
+        if (is_ink || (!nib.takes_room && at == ink_end)) ink_end = nib.at;
         // The dash of "-x" belongs to its word, and an accent to its letter.
-        if (nib.character == '-' && (!before || is_breaking_space(before)))
-            before = 'x';
-        else if (!is_mark(nib.character))
-            before = nib.character;
+        if (nib.character == '-' && (!before || is_breaking_space(before))) before = 'x';
+        else if (!is_mark(nib.character)) before = nib.character;
     }
+    if (nib.end > limit) whole.end = ink_end;
     return whole;
 }
 

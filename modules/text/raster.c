@@ -2,6 +2,7 @@
 
 #include "pixel_face.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
@@ -93,8 +94,19 @@ static bool fill(const scaled_outline *scaled, float shift, glyph_mask *mask, rk
 
 // Hard edges
 
+// Rounding can push a glyph up against the next one. If it has a clear column on its left, it moves there.
+static void keep_gap(glyph_mask *mask, int advance) {
+    int first = INT_MAX, last = INT_MIN;
+    for (int at = 0; at < mask->width * mask->height; at++) {
+        int x = mask->left + at % mask->width;
+        if (mask->coverage[at] && x < first) first = x;
+        if (mask->coverage[at] && x > last) last = x;
+    }
+    if (first > 0 && last == advance - 1) mask->left--;
+}
+
 // Of a few shifts, takes the one that leaves the fewest pixels in doubt, so that stems come out even.
-static bool fill_hard(const scaled_outline *scaled, glyph_mask *mask, rkn_arena *arena) {
+static bool fill_hard(const scaled_outline *scaled, int advance, glyph_mask *mask, rkn_arena *arena) {
     static const float shifts[HARD_SHIFTS] = {0, 0.25F, -0.25F, 0.5F};
     size_t count = (size_t)mask->width * (size_t)mask->height;
     uint64_t least_doubt = UINT64_MAX;
@@ -110,6 +122,7 @@ static bool fill_hard(const scaled_outline *scaled, glyph_mask *mask, rkn_arena 
     if (!fill(scaled, best, mask, arena)) return false;
     enum { THRESHOLD = 112 }; // A little under half, which keeps thin strokes whole.
     for (size_t at = 0; at < count; at++) mask->coverage[at] = mask->coverage[at] >= THRESHOLD ? 255 : 0;
+    if (least_doubt) keep_gap(mask, advance); // A pixel font at its own size is left as it was drawn.
     return true;
 }
 
@@ -205,7 +218,8 @@ bool raster_glyph(const raster_request *request, rkn_arena *arena, glyph_mask *m
                          (int)height};
     if (!mask->coverage) return false;
 
-    if (!(request->hard ? fill_hard(&scaled, mask, arena) : fill(&scaled, request->shift, mask, arena)))
+    int advance = (int)roundf((float)typeface_advance(request->face, request->glyph) * fit.scale);
+    if (!(request->hard ? fill_hard(&scaled, advance, mask, arena) : fill(&scaled, request->shift, mask, arena)))
         return false;
     if (request->spread > 0 && request->hard) spread_hard(mask, (int)request->spread);
     if (request->spread > 0 && !request->hard) spread_smooth(&scaled, request, mask);

@@ -4,6 +4,8 @@
 enum { WIDTH = 960, HEIGHT = 600, MARGIN = 24, CELL = 38, COLUMNS = (WIDTH - 2 * MARGIN) / CELL, ROWS = 7 };
 enum { LAST_CHARACTER = 0x1ffff };
 
+static const rkn_color ink = 0x14151aff, paper = 0xf6f4eeff;
+
 static rkn_asset open_font(const char *path) {
     return has_extension(path, "ttf, otf, ttc, otc") ? RKN_ASSET(rkn_font_load(path)) : (rkn_asset){0};
 }
@@ -46,13 +48,14 @@ static void draw_font(const view_subject *subject) {
     static const float sizes[] = {10, 12, 16, 20, 24, 32, 48, 64};
     rkn_font font = {subject->asset.id};
     const char *sample = sample_for(font);
+    if (!rkn_loop_launch()->screenshot) rkn_draw_rect(.rect = font_bounds(subject), .color = paper);
     rkn_draw_push_clip(rkn_rect_at(0, 0, WIDTH - MARGIN, HEIGHT));
     float y = 10;
     for (size_t i = 0; i < RKN_COUNT(sizes); i++) {
         y += sizes[i] + 8;
         rkn_draw_text(.text = rkn_text_format("%.0f", (double)sizes[i]), .pos = rkn_vec2(MARGIN, y),
-                      .size = 11, .face = RKN_FACE_MONO, .valign = RKN_VALIGN_BASELINE, .color = 0xa8acc0ff);
-        rkn_draw_text(.text = sample, .font = font, .pos = rkn_vec2(MARGIN + 28, y), .size = sizes[i],
+                      .size = 11, .face = RKN_FACE_MONO, .valign = RKN_VALIGN_BASELINE, .color = 0x707488ff);
+        rkn_draw_text(.text = sample, .font = font, .pos = rkn_vec2(MARGIN + 28, y), .size = sizes[i], .color = ink,
                       .valign = RKN_VALIGN_BASELINE);
     }
     rkn_draw_pop();
@@ -61,7 +64,7 @@ static void draw_font(const view_subject *subject) {
     for (int cell = 0; character && cell < COLUMNS * ROWS;
          cell++, character = next_character(font, character)) {
         int column = cell % COLUMNS, row = cell / COLUMNS;
-        rkn_draw_text(.text = utf8_of(character), .font = font, .size = 24, .align = RKN_ALIGN_CENTER,
+        rkn_draw_text(.text = utf8_of(character), .font = font, .size = 24, .color = ink, .align = RKN_ALIGN_CENTER,
                       .valign = RKN_VALIGN_BASELINE,
                       .pos =
                           rkn_vec2(MARGIN + ((float)column + 0.5F) * CELL, y + 16 + (float)(row + 1) * CELL));

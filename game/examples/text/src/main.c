@@ -63,11 +63,11 @@ static void draw_effects(float x, float y) {
 static void draw_pixel_art(float x, float y) {
     heading("PIXEL ART", x, y);
     rkn_draw_rect(.rect = {x, y + 24, 424, 150}, .radius = 6, .smooth = true, .color = panel);
-    rkn_draw_push_transform(.pos = rkn_vec2(x + 15, y + 33), .scale_x = 3, .scale_y = 3);
+    rkn_draw_push_transform(.pos = rkn_vec2(x + 15, y + 30), .scale_x = 3, .scale_y = 3);
     rkn_draw_text(.text = "♥♥♥ × 3", .face = RKN_FACE_PIXEL, .size = 8, .color = 0xff5a6aff, .outline = 1);
-    rkn_draw_text(.text = "Jackdaws love my big sphinx of quartz. Ça va, Señor Åke?", .pos = rkn_vec2(0, 11),
+    rkn_draw_text(.text = "Jackdaws love my big sphinx of quartz. Ça va? Olé!", .pos = rkn_vec2(0, 10),
                   .wrap = 134, .face = RKN_FACE_PIXEL, .size = 8, .color = ink, .shadow = rkn_vec2(0, 1));
-    rkn_draw_text(.text = "Any font, pixelated", .pos = rkn_vec2(0, 32), .size = 11, .pixelated = true,
+    rkn_draw_text(.text = "Any font, pixelated", .pos = rkn_vec2(0, 31), .size = 11, .pixelated = true,
                   .color = gold);
     rkn_draw_pop();
 }
