@@ -33,7 +33,7 @@ typedef struct {
     .text_size = RKN_UI_AUTO, .row_height = RKN_UI_AUTO, .padding = RKN_UI_AUTO, .gap = RKN_UI_AUTO,    \
     .radius = RKN_UI_AUTO, .text = 0xeef1f8ffU, .dim_text = 0x929bb5ffU, .accent = 0xffad4dffU,         \
     .text_on_accent = 0x24170affU, .panel = 0x1a1e2dffU, .border = 0x3b4462ffU, .control = 0x2d344cffU, \
-    .backdrop = 0x06070cb4U, .panel_slice = 8
+    .backdrop = 0x06070ca0U, .panel_slice = 8
 
 typedef struct {
     const char *title;

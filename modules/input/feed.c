@@ -10,8 +10,6 @@
 #include <math.h>
 #include <string.h>
 
-// An entry's type is an rkn_input_type or this: the pointer is somewhere else, but was not moved there.
-enum { POINTER_PLACED = 128 };
 enum { HEADER_BYTES = 2, MAX_UNPOSTED = 4096, MAX_AGE_MS = 255 };
 
 typedef union {
@@ -37,7 +35,8 @@ static size_t payload_size(uint32_t type) {
 }
 
 static bool changes_control(uint32_t type) {
-    return type == RKN_INPUT_PRESS || type == RKN_INPUT_RELEASE || type == RKN_INPUT_ANALOG;
+    return type == RKN_INPUT_PRESS || type == RKN_INPUT_RELEASE || type == RKN_INPUT_ANALOG ||
+           type == CONTROL_HELD;
 }
 
 static uint32_t with_pad(uint32_t pads, uint32_t pad, bool plugged) {
@@ -63,6 +62,7 @@ static bool settle(const rkn_input_event *event) {
         control = &outside->controls.items[outside->controls.count - 1];
     }
     reading_apply(&control->device, event->type, level_of(event->value));
+    control->device.was_down &= control->device.down;
     if (event->value == 0) *control = outside->controls.items[--outside->controls.count];
     return true;
 }
@@ -104,6 +104,8 @@ static void write_correction(const input_control *control, input_reading known, 
     uint32_t type = known.down == real.down ? RKN_INPUT_ANALOG
                     : real.down             ? RKN_INPUT_PRESS
                                             : RKN_INPUT_RELEASE;
+    if (type == RKN_INPUT_PRESS && real.was_down)
+        type = CONTROL_HELD; // Or a key that loads a save would do so again and again.
     write_entry(type, 0, (payload){.control = control->control, .pad = control->pad, .level = real.level});
 }
 
@@ -155,6 +157,7 @@ void feed_post(void) {
     rkn_array_each (event, &input->unposted)
         if (settle(event)) write_event(event, now);
     input->unposted.count = 0;
+    rkn_array_each (real, &input->outside.controls) real->device.was_down = real->device.down;
     if (input->record.size && !input->record.failed)
         rkn_journal_post(EVENTS_RECORD, input->record.data, input->record.size);
 }
@@ -170,10 +173,13 @@ static bool read_control(rkn_input_event *event, payload data) {
     if (event->type == RKN_INPUT_REPEAT) return true;
 
     input_control *control = world_control(data.control, data.pad);
-    if (control) reading_apply(&control->device, event->type, data.level);
+    if (!control) return false;
+    reading_apply(&control->device, event->type, data.level);
+    control->device.was_down = false;
+    if (event->type == CONTROL_HELD) state_enqueue(data.control, data.pad, CONTROL_HELD, data.level);
     uint32_t device = rkn_control_device(data.control, data.pad);
     if (event->type == RKN_INPUT_PRESS) world_devices()->last_device = device & ~RKN_KEYBOARD;
-    return control != NULL;
+    return event->type != CONTROL_HELD;
 }
 
 static bool read_pair(rkn_input_event *event, payload data) {

@@ -26,6 +26,10 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "records are copied to
 
 enum { MAX_BINDINGS = 32, MAX_ACTIONS = 256, PUSH_COUNT = 4, FULL_LEVEL = 255 };
 
+// Beside rkn_input_type, for corrections that are no news: the pointer is elsewhere, but was not moved there;
+// a control is down, but its press has been heard before, in a world that has since been replaced.
+enum { POINTER_PLACED = 128, CONTROL_HELD };
+
 // The world
 
 // `ui` and `tick` run at different rates, so each has a view of its own.
@@ -47,7 +51,7 @@ typedef struct {
 typedef struct {
     uint16_t control;
     uint8_t pad, level;
-    uint8_t type; // RKN_INPUT_PRESS, RKN_INPUT_RELEASE or RKN_INPUT_ANALOG.
+    uint8_t type; // RKN_INPUT_PRESS, RKN_INPUT_RELEASE, RKN_INPUT_ANALOG or CONTROL_HELD.
     uint8_t view; // The next to see it.
 } input_change;
 
@@ -85,7 +89,7 @@ typedef struct {
 
     event_list unposted; // Device events that wait for a step.
     struct {
-        rkn_array(input_control) controls;
+        rkn_array(input_control) controls; // `was_down`: a step has been told of the press.
         uint32_t pads;
         vec2s pointer; // In pixels.
     } outside;         // The devices as they were before those events.
@@ -148,6 +152,7 @@ input_control *find_control(input_control *controls, size_t count, uint32_t cont
 input_control *world_control(uint32_t control, uint32_t pad); // Makes it if need be; NULL without memory.
 void reading_apply(input_reading *reading, uint32_t type, uint8_t level);
 uint8_t level_of(float value);
+void state_enqueue(uint32_t control, uint32_t pad, uint32_t type, uint8_t level);
 void state_deliver(void);
 void state_begin_ui(void);
 void state_begin_tick(void);

@@ -10,7 +10,8 @@ uint8_t level_of(float value) { return (uint8_t)(value * FULL_LEVEL + 0.5F); }
 
 void reading_apply(input_reading *reading, uint32_t type, uint8_t level) {
     reading->level = level;
-    if (type != RKN_INPUT_ANALOG) reading->down = type == RKN_INPUT_PRESS;
+    if (type != RKN_INPUT_ANALOG) reading->down = type != RKN_INPUT_RELEASE;
+    if (type == CONTROL_HELD) reading->was_down = true;
 }
 
 uint32_t reading_state(input_reading reading) {
@@ -50,7 +51,7 @@ input_reading state_read(uint32_t control, uint32_t devices, input_view view) {
 // Into the queue
 
 // A full queue still takes releases, and whatever brings a stick to rest.
-static void enqueue(uint32_t control, uint32_t pad, uint32_t type, uint8_t level) {
+void state_enqueue(uint32_t control, uint32_t pad, uint32_t type, uint8_t level) {
     rkn_block *queue = input->queue;
     bool ends = type == RKN_INPUT_RELEASE || level == 0;
     if ((queue->count >= MAX_QUEUED && !ends) || !rkn_block_resize(queue, queue->count + 1)) return;
@@ -71,8 +72,8 @@ static void turn_wheel(vec2s amount) {
     world->part_of_notch = notches == MAX_NOTCHES || notches == -MAX_NOTCHES ? 0 : turned - (float)notches;
     for (int i = 0; i < (notches < 0 ? -notches : notches); i++) {
         uint32_t control = notches > 0 ? RKN_MOUSE_WHEEL_UP : RKN_MOUSE_WHEEL_DOWN;
-        enqueue(control, 0, RKN_INPUT_PRESS, FULL_LEVEL);
-        enqueue(control, 0, RKN_INPUT_RELEASE, 0);
+        state_enqueue(control, 0, RKN_INPUT_PRESS, FULL_LEVEL);
+        state_enqueue(control, 0, RKN_INPUT_RELEASE, 0);
     }
 }
 
@@ -82,8 +83,8 @@ void state_deliver(void) {
         const rkn_input_event *event = &input->events.items[i];
         bool taken = input->taken.items[i];
         if (event->control && event->type != RKN_INPUT_REPEAT)
-            enqueue(event->control, event->pad, taken ? RKN_INPUT_RELEASE : event->type,
-                    taken ? 0 : level_of(event->value));
+            state_enqueue(event->control, event->pad, taken ? RKN_INPUT_RELEASE : event->type,
+                          taken ? 0 : level_of(event->value));
         if (taken) continue;
         if (event->type == RKN_INPUT_POINTER) add_to_sum(&world_devices()->motion, event->amount);
         if (event->type == RKN_INPUT_WHEEL) turn_wheel(event->amount);

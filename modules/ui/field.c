@@ -126,8 +126,8 @@ static void use_control(editor *e, uint32_t control, uint32_t modifiers) {
 
 rkn_text_desc field_text(const ui_look *look, const ui_item *field, const char *text) {
     rkn_text_desc desc = look_text(look, text, 1);
-    desc.pos = rkn_vec2(field->part.x + look->inset - field->scroll, field->part.y + field->part.h / 2);
-    desc.valign = RKN_VALIGN_MIDDLE;
+    float above = ceilf((field->part.h - rkn_text_measure_with(&desc).line_height) / 2);
+    desc.pos = rkn_vec2(field->part.x + look->inset - field->scroll, field->part.y + above);
     return desc;
 }
 

@@ -76,7 +76,7 @@ static bool building(void) {
 
 static float title_height(const ui_item *panel) {
     const rkn_ui_theme *theme = &ui->look.theme;
-    return *text_at(panel->text) ? theme->row_height + theme->gap * (ui->look.pixel_art ? 1 : 2) : 0;
+    return *text_at(panel->text) ? theme->row_height + theme->gap : 0;
 }
 
 static uint32_t panel_id(const rkn_ui_panel_desc *desc) {
@@ -104,7 +104,9 @@ void layout_begin_panel(const rkn_ui_panel_desc *desc, size_t size) {
     panel->modal = desc->modal;
     panel->mouse_only = desc->mouse_only && !desc->modal;
     panel->bare = desc->bare;
-    panel->value = fminf(1, panel->value + 1 / ENTRANCE_STEPS);
+    bool turns_page =
+        !desc->modal && ui->previous.count > 0 && !previous_item(panel->id); // Fading would flicker.
+    panel->value = turns_page ? 1 : fminf(1, panel->value + 1 / ENTRANCE_STEPS);
     panel->rect.w = roundf(fminf(width, look->screen.x - 2 * look->theme.gap));
     panel->part =
         rkn_rect_at(padding, padding + title_height(panel), fmaxf(1, panel->rect.w - 2 * padding), 0);

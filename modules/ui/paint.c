@@ -120,7 +120,8 @@ static rkn_color well_color(const painter *p) { return mixed(p->theme->panel, RK
 
 // The text beside a control, over a band that shows the focus.
 static void paint_row(const painter *p, const ui_item *item, bool lit) {
-    if (lit) fill(p, item->rect, p->theme->radius, faded(p->theme->control, 0.75F));
+    if (lit && item->kind != ITEM_KEY_BINDING)
+        fill(p, item->rect, p->theme->radius, faded(p->theme->control, 0.75F));
     float end =
         item->kind == ITEM_TOGGLE ? item->rect.x + item->rect.w - 3 * p->theme->text_size : item->part.x;
     float begin = item->rect.x + p->look.inset;

@@ -58,7 +58,7 @@ void widget_label(const rkn_ui_label_desc *desc, size_t size) {
     float scale = clamp(desc->scale, 0.1F, 16);
     rkn_text_desc text = look_text(look, desc->text ? desc->text : "", scale);
     text.wrap = layout_width();
-    float height = ceilf(rkn_text_measure_with(&text).bounds.h) + look->theme.gap;
+    float height = ceilf(rkn_text_measure_with(&text).bounds.h) + 2 * look->theme.gap;
     if (ui->panels[ui->depth - 1].columns > 1) height = fmaxf(height, look->theme.row_height);
     ui_item *item = layout_add(ITEM_LABEL, desc->text, height);
     if (!item) return;

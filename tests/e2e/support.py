@@ -53,10 +53,10 @@ class Screen:
 
     shared = None
 
-    def __init__(self, size="1280x720"):
+    def __init__(self, size="1280x720", *options):
         reader, writer = os.pipe()
         self.server = subprocess.Popen(["Xvfb", "-displayfd", str(writer), "-noreset", "-nolisten", "tcp", "-screen",
-                                        "0", f"{size}x24"], pass_fds=[writer], stderr=subprocess.DEVNULL)
+                                        "0", f"{size}x24", *options], pass_fds=[writer], stderr=subprocess.DEVNULL)
         atexit.register(self.close)
         os.close(writer)
         with os.fdopen(reader) as pipe:

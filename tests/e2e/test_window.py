@@ -12,7 +12,7 @@ GAME = r"""
 #include <rekindle.h>
 #include <stdio.h>
 
-typedef struct { int jumps; vec2s size; bool focused, fullscreen; } game;
+typedef struct { int jumps; vec2s size; bool focused; } game;
 
 #define say(...) (printf(__VA_ARGS__), putchar('\n'), fflush(stdout))
 
@@ -48,6 +48,8 @@ static void tick(game *g, float dt) {
 }
 
 static void draw(const game *g) {
+    static int frames, told;
+    if (++frames && rkn_time_steps() >= 60 && !told++) say("%d frames in 60 steps", frames);
     rkn_draw_clear(0x204060ff);
     rkn_draw_rect(.rect = {10, 10, 10, 10}, .color = 0xff8000ff);
 }
@@ -183,6 +185,19 @@ class Window(support.Case):
             self.screen.wait_for_pixel((15, 15), ORANGE)
             self.wait_for_property("_NET_WM_NAME", f"Coin {renderer}")
         self.assertEqual(game.stop(), 0)
+
+    def test_frames_are_limited_where_vsync_does_not_throttle(self):
+        for most, setting in ((70, "modules.render=gl"), (24, "window.max_fps=20")):
+            game = self.start("run", "game.so", "--set", setting, window=True)
+            self.assertLessEqual(int(game.wait_for(r"(\d+) frames")[1]), most)
+            game.stop()
+
+    def test_pixels_reach_a_display_that_shares_no_memory(self):
+        remote = support.Screen("320x200", "-extension", "MIT-SHM")
+        self.start("run", "game.so", env={"DISPLAY": remote.name})
+        remote.focus()
+        remote.wait_for_pixel((15, 15), ORANGE)
+        remote.wait_for_pixel((199, 99), BLUE)
 
     @support.needs_corpus
     def test_the_platform_accepts_every_line_of_the_community_mappings(self):

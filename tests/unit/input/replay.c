@@ -105,6 +105,27 @@ static void after_going_back_in_time_the_devices_are_as_they_are_now(void **unus
     assert_true(rkn_pressed("jump"));
 }
 
+static void a_key_that_is_still_down_after_a_load_is_not_pressed_again(void **unused) {
+    engine_start(NULL);
+    engine_frames(1);
+    rkn_buffer past = snapshot();
+    press(RKN_KEY_SPACE);
+    engine_frames(1);
+    go_back_to(&past);
+    engine_frames(1);
+    assert_true(rkn_held("jump") && G->jumps == 0);
+}
+
+static void a_key_that_goes_down_while_the_loop_is_held_is_pressed_in_the_next_step(void **unused) {
+    engine_start(NULL);
+    rkn_loop_hold("test", true);
+    press(RKN_KEY_SPACE);
+    engine_frames(3);
+    rkn_loop_request_step();
+    engine_frames(1);
+    assert_int_equal(G->jumps, 1);
+}
+
 static void a_key_held_across_a_restart_is_held_after_it(void **unused) {
     engine_start(NULL);
     press(RKN_KEY_D);
@@ -176,6 +197,8 @@ static void damaged_records_do_no_harm(void **unused) {
 
 TESTS(cmocka_unit_test(steps_replay_exactly_under_other_bindings_devices_and_window),
       cmocka_unit_test(after_going_back_in_time_the_devices_are_as_they_are_now),
+      cmocka_unit_test(a_key_that_is_still_down_after_a_load_is_not_pressed_again),
+      cmocka_unit_test(a_key_that_goes_down_while_the_loop_is_held_is_pressed_in_the_next_step),
       cmocka_unit_test(a_key_held_across_a_restart_is_held_after_it),
       cmocka_unit_test(what_the_game_never_looks_at_costs_no_bytes_and_leaves_the_hash_alone),
       cmocka_unit_test(the_documented_records_mean_what_they_always_have),
