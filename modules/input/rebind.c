@@ -63,7 +63,8 @@ bool action_rebind(const char *name, rkn_push push, rkn_control control) {
 
     size_t at = first_binding(&action, push, device_class(control));
     if (at == action.count) {
-        if (!bindings_add(&action, control, push)) refused(name);
+        if (!bindings_add(&action, control, push))
+            refused(name); // A step must not learn what the config holds.
     } else {
         // A control that pushed another way changes places with the old one, so that no way is left out.
         for (size_t i = 0; i < action.count; i++)
