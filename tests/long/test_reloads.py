@@ -46,7 +46,7 @@ class Reloading(Case):
 
     def test_breakpoint_holds_in_each_new_build(self):
         def source(number):
-            marker = f"static void first_tick(int build) {{\n    (void)build;\n}}\nstatic void tick("
+            marker = "static void first_tick(int build) {\n    fflush(stdout);\n}\nstatic void tick("
             return talker("any").replace("static void tick(", marker).replace("(void)dt;", f"if (!said) first_tick({number});")
 
         self.write("p/src/game.c", source(1))
@@ -57,5 +57,5 @@ class Reloading(Case):
         words = [word for command in (*commands, "up", "print *g", "kill") for word in ("-ex", command)]
         shown = self.rekindle("-nx", "-batch", *words, "--args", support.REKINDLE, "dev", "p", *QUIET, program="gdb").stdout
         self.assertEqual(re.findall(r"first_tick \(build=(\d)\) at \S*src/game.c:5", shown), ["1", "2", "3"], shown)
-        self.assertIn("(void)build;", shown)
+        self.assertIn("fflush(stdout);", shown)
         self.assertRegex(shown, r"ticks = [1-9]")

@@ -6,6 +6,7 @@ usage: run.py BUILD_DIR
 
 import os
 import queue
+import re
 import shlex
 import statistics
 import subprocess
@@ -18,6 +19,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 ROUNDS = 5 if os.environ.get("BENCH_QUICK") else 15
 CC = shlex.split(os.environ.get("CC", "cc"))
+COMPILE = [*CC, "-O0", "-g", "-fPIC", f"-I{ROOT / 'include'}", "-c"]
 
 HEADER = """#pragma once
 #include <rekindle.h>
@@ -25,6 +27,14 @@ HEADER = """#pragma once
 #include <stdio.h>
 typedef struct { vec2s pos, velocity; float timer; int health; } actor;
 typedef struct { actor actors[64]; int score; } game;
+"""
+
+# A megabyte of state, in which every element gains or loses a field with each edit.
+LARGE_STATE = """#include <rekindle.h>
+typedef struct {{ {field} vec2s pos, velocity; float timer; int health; }} actor;
+typedef struct {{ actor actors[43691]; }} game;
+int edit_number(void) {{ return {number}; }}
+#include <stdio.h>
 """
 
 # Twenty lines.
@@ -68,72 +78,98 @@ def source(file, functions):
     return '#include "game.h"\n' + "".join(FUNCTION.format(file=file, number=n) for n in range(functions))
 
 
-def bare_build(work, edited, others):
-    flags = ["-O0", "-g", "-fPIC", f"-I{ROOT / 'include'}"]
+def timed(command):
     began = time.perf_counter()
-    subprocess.run([*CC, *flags, "-c", edited, "-o", work / "edited.o"], check=True)
-    subprocess.run([*CC, "-shared", work / "edited.o", *others, "-o", work / "bare.so", "-lm"], check=True)
+    subprocess.run(command, check=True)
     return (time.perf_counter() - began) * 1000
 
 
-def wait_until_idle(engine):
-    """The engine precompiles headers after a build, which must not be charged to either side."""
-    quiet = 0
-    while quiet < 3:
-        time.sleep(0.02)
-        children = "".join(path.read_text() for path in Path(f"/proc/{engine.pid}/task").glob("*/children"))
-        quiet = 0 if children else quiet + 1
+class Engine:
+    """`rekindle dev` on work/project, whose first edit has the number 0."""
+
+    def __init__(self, program, work):
+        self.log = work / "log"
+        folders = {f"XDG_{kind}_HOME": str(work / kind) for kind in ("CACHE", "CONFIG", "DATA")}
+        command = [program, "dev", work / "project", "--headless", "--set=modules.render=null", "--set=log.level=debug"]
+        with open(self.log, "w") as log:
+            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log, env={**os.environ, **folders})
+        self.seen = queue.Queue()
+        threading.Thread(target=self.listen, daemon=True).start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *unused):
+        self.process.terminate()
+        self.process.wait()
+
+    def listen(self):
+        for line in self.process.stdout:
+            self.seen.put((int(line), time.perf_counter()))
+
+    def wait_for_edit(self, number):
+        """Returns when it first drew, once the engine is idle: it precompiles headers after a build."""
+        try:
+            shown, moment = self.seen.get(timeout=60)
+        except queue.Empty:
+            shown = None
+        if shown != number:
+            sys.exit(f"edit {number} never ran:\n{self.log.read_text()}")
+        quiet = 0
+        while quiet < 3:
+            time.sleep(0.02)
+            lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+            quiet = 0 if any(path.read_text() for path in lists) else quiet + 1
+        return moment
 
 
-def measure(program, work, files, functions):
+def time_reloads(program, work, files, functions):
     """The median milliseconds of the engine and of the bare commands, taking turns."""
     sources = work / "project/src"
     sources.mkdir(parents=True)
     (sources / "game.h").write_text(HEADER)
-    others = []
+    objects = [work / f"part{file}.o" for file in range(files)]
     for file in range(1, files):
-        path = sources / f"part{file}.c"
-        path.write_text(source(file, functions))
-        others.append(work / f"part{file}.o")
-        subprocess.run([*CC, "-O0", "-g", "-fPIC", f"-I{ROOT / 'include'}", "-c", path, "-o", others[-1]], check=True)
-
-    edited = sources / "main.c"
+        (sources / f"part{file}.c").write_text(source(file, functions))
+        timed([*COMPILE, sources / f"part{file}.c", "-o", objects[file]])
 
     def save(number):
-        edited.write_text(source(0, functions) + MAIN + f"int edit_number(void) {{ return {number}; }}\n")
-
-    save(0)
-    folders = {f"XDG_{kind}_HOME": str(work / kind) for kind in ("CACHE", "CONFIG", "DATA")}
-    with open(work / "log", "w") as log:
-        engine = subprocess.Popen([program, "dev", sources.parent, "--headless", "--set", "modules.render=null"],
-                                  stdout=subprocess.PIPE, stderr=log, env={**os.environ, **folders}, text=True)
-    seen = queue.Queue()
-    threading.Thread(target=lambda: [seen.put((int(line), time.perf_counter())) for line in engine.stdout],
-                     daemon=True).start()
-
-    def shown_at(number):
-        try:
-            shown, moment = seen.get(timeout=60)
-        except queue.Empty:
-            shown = None
-        if shown != number:
-            sys.exit(f"edit {number} never ran:\n{(work / 'log').read_text()}")
-        return moment
+        (sources / "main.c").write_text(source(0, functions) + MAIN + f"int edit_number(void) {{ return {number}; }}\n")
 
     ours, bare = [], []
-    try:
-        shown_at(0)
+    save(0)
+    with Engine(program, work) as engine:
+        engine.wait_for_edit(0)
         for number in range(1, ROUNDS + 1):
-            wait_until_idle(engine)
             began = time.perf_counter()
             save(number)
-            ours.append((shown_at(number) - began) * 1000)
-            wait_until_idle(engine)
-            bare.append(bare_build(work, edited, others))
-    finally:
-        engine.terminate()
-        engine.wait()
+            ours.append((engine.wait_for_edit(number) - began) * 1000)
+            bare.append(timed([*COMPILE, sources / "main.c", "-o", objects[0]]) +
+                        timed([*CC, "-shared", *objects, "-o", work / "bare.so", "-lm"]))
     return statistics.median(ours), statistics.median(bare)
+
+
+def time_swaps(program, work):
+    (work / "project/src").mkdir(parents=True)
+
+    def save(number):
+        state = LARGE_STATE.format(field="int added;" * (number % 2), number=number)
+        (work / "project/src/main.c").write_text(state + MAIN)
+
+    save(0)
+    with Engine(program, work) as engine:
+        engine.wait_for_edit(0)
+        for number in range(1, ROUNDS + 1):
+            save(number)
+            engine.wait_for_edit(number)
+    return statistics.median(map(float, re.findall(r"held the frame for ([\d.]+) ms", engine.log.read_text())))
+
+
+def time_header(work):
+    (work / "with.c").write_text("#include <rekindle.h>\nint a;\n")
+    (work / "without.c").write_text("int a;\n")
+    return statistics.median(timed([*COMPILE, work / "with.c", "-o", work / "a.o"]) -
+                             timed([*COMPILE, work / "without.c", "-o", work / "a.o"]) for _ in range(ROUNDS))
 
 
 def main():
@@ -141,9 +177,11 @@ def main():
         sys.exit(__doc__)
     program = Path(sys.argv[1]).resolve() / "rekindle"
     with tempfile.TemporaryDirectory() as work:
-        ours, bare = measure(program, Path(work, "small"), files=1, functions=4)
-        print(f"reload of a 100-line game: {ours:.0f} ms; its bare compile and link: {bare:.0f} ms")
-        ours, bare = measure(program, Path(work, "large"), files=10, functions=50)
+        print(f"#include <rekindle.h> adds {time_header(Path(work)):.1f} ms to a compile")
+        print(f"a swap that migrates 1 MB holds the frame for {time_swaps(program, Path(work, 'swap')):.2f} ms")
+        ours, bare = time_reloads(program, Path(work, "small"), files=1, functions=4)
+        print(f"a 100-line game reloads in {ours:.0f} ms; its bare compile and link take {bare:.0f} ms")
+        ours, bare = time_reloads(program, Path(work, "large"), files=10, functions=50)
         print(f"ours_ms={ours:.1f} peer_ms={bare:.1f}")
 
 
