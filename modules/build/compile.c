@@ -71,7 +71,13 @@ static bool finish_job(rkn_builder *builder, workshop *shop, size_t place) {
     rkn_process_close(shop->processes[place]);
     shop->processes[place] = NULL;
     shop->running--;
-    if (!compiled) return false;
+    if (!compiled) {
+        // The mistake may be in a header that the error does not name.
+        const char *cause = rkn_intern(rkn_error());
+        read_dependencies(builder, object, &work->inputs);
+        rkn_array_each (input, &work->inputs) inputs_add(builder, *input);
+        return rkn_fail("%s", cause);
+    }
     builder->result.compiled++;
 
     // A compiler that lists no headers still works; its objects are just never taken as current.

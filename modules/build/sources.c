@@ -113,8 +113,9 @@ bool inputs_may_read(const rkn_builder *builder, const char *path) {
         if (strcmp(*input, path) == 0 || is_inside(*input, path)) return true;
     if (name[0] == '.') return false;
 
-    // A header that was missing is in no list, but the compiler has named it.
-    if (strchr(name, '.') && strstr(builder->result.error.output, name)) return true;
+    // A compiler that fails may not list what it read, and a header that was missing is in no list.
+    const char *output = builder->result.error.output;
+    if (output[0] && (has_extension(name, ".h") || (strchr(name, '.') && strstr(output, name)))) return true;
     if (!has_extension(name, ".c") && rkn_os_stat(path, NULL) != RKN_OS_FOLDER) return false;
     rkn_array_each (input, &builder->inputs)
         if (is_inside(path, *input)) return true;

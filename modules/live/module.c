@@ -83,12 +83,16 @@ static void first_build_failed(void) {
 }
 
 static void begin_frame(void) {
-    bool failed = atomic_exchange(&live->was_refused, false);
+    bool failed = live->refusal_is_due;
+    live->refusal_is_due = atomic_exchange(&live->was_refused, false);
     if (live->has_news) {
         take_news();
         failed |= live->shown.failed;
+        live->is_waiting = false;
     }
-    if (failed && !rkn_loader_game()) first_build_failed();
+    if (!failed || live->is_waiting || rkn_loader_game()) return;
+    live->is_waiting = true;
+    first_build_failed();
 }
 
 static void follow_modules(void) {

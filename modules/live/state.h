@@ -46,6 +46,7 @@ typedef struct {
     uint64_t vanished_ns; // When a source went missing, if it has not come back.
     rkn_os_info offered;  // The build that the loader last had.
     bool in_command;
+    bool was_cut_short; // The last build.
     bool is_prepared;
 
     // From the worker to the main thread.
@@ -54,6 +55,8 @@ typedef struct {
     atomic_bool has_news, building, was_refused;
 
     outcome shown;
+    bool refusal_is_due; // A frame late, so that the loader has logged its cause.
+    bool is_waiting;
 } live_state;
 
 extern live_state *live;

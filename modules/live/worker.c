@@ -36,11 +36,12 @@ static size_t poll_changes(uint64_t timeout_ns) {
     return live->watcher ? rkn_os_watcher_poll(live->watcher, timeout_ns, note_change, NULL) : 0;
 }
 
-// A newer save ends a build, unless it is the project's own, whose tools may not like that.
+// A newer save ends a build; make would otherwise take its stale product for newer than the save. The
+// project's own command is not ended twice running, since it may be the one that writes sources.
 bool worker_is_interrupted(void *unused) {
     (void)unused;
     if (live->stopping) return true;
-    if (live->in_command) return false;
+    if (live->in_command && live->was_cut_short) return false;
     poll_changes(0);
     return live->saved_ns != 0;
 }
@@ -94,12 +95,14 @@ static void build(void) {
     live->building = true;
     live->in_command = result->external;
     watch_inputs();
-    if (rkn_builder_run(live->builder)) {
+    bool built = rkn_builder_run(live->builder);
+    live->was_cut_short = !built && !result->error.message[0];
+    if (built) {
         worker_post(NULL);
         offer(result->module, saved_ns);
         // A header in a folder that was not watched yet may have been saved meanwhile.
         if (watch_inputs() && !live->saved_ns) live->saved_ns = rkn_os_now_ns();
-    } else if (result->error.message[0]) {
+    } else if (!live->was_cut_short) {
         rkn_log_error("%s", rkn_error());
         watch_inputs();
         worker_post(&result->error);

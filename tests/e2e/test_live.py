@@ -124,6 +124,16 @@ class Saving(Case):
         self.assert_reloads_to(game, "three")
         self.assert_stops_cleanly(game)
 
+    def test_sources_that_go_and_come_back_are_watched_again(self):
+        self.write("p/src/game.c", talker("first"))
+        game = self.dev("p")
+        game.wait_for("running first")
+        shutil.rmtree(self.folder / "p/src")
+        game.wait_for("is missing")
+        for word in ("back", "again"):
+            self.write("p/src/game.c", talker(word))
+            self.assert_reloads_to(game, word)
+
     def test_literals_function_pointers_and_a_step_of_ones_own_survive(self):
         source = """#include <rekindle.h>
 #include <stdio.h>
@@ -249,6 +259,17 @@ class BuiltElsewhere(Case):
         self.assert_stops_cleanly(game)
         self.assertLessEqual(len((self.folder / "runs").read_text()), 4)
         self.assertEqual(game.output.count("reloaded in"), 1, game.output)
+
+    def test_save_during_make_is_not_taken_for_built(self):
+        self.write("p/Makefile", "game.so: game.c\n\t$(CC) -g -shared -fPIC -I$(REKINDLE_INCLUDE) $< -o new.so\n"
+                                 "\tif rm ../stall; then sleep 600; fi; mv new.so $@\n")
+        self.write("p/rekindle.ini", "[build]\ncommand = make\noutput = game.so\n")
+        self.write("p/game.c", talker("stale"))
+        stall = self.write("stall", "")
+        game = self.dev("p")
+        support.wait_until(lambda: not stall.exists())
+        self.write("p/game.c", talker("fresh"))
+        game.wait_for("running fresh")
 
 
 class OwnModule(Case):

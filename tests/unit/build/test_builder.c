@@ -75,7 +75,7 @@ static void errors_of_compiler_and_linker_have_a_place(void **unused) {
     rkn_builder_close(builder);
 }
 
-static void missing_header_is_waited_for(void **unused) {
+static void headers_of_a_failed_build_are_watched(void **unused) {
     (void)unused;
     engine_write_text("src/a.c", "#include \"table.inc\"\n");
     engine_start(NULL);
@@ -86,6 +86,12 @@ static void missing_header_is_waited_for(void **unused) {
     assert_false(rkn_builder_may_read(builder, engine_path("src/.a.c.swp")));
     assert_false(rkn_builder_may_read(builder, engine_path("src/a.c~")));
     assert_false(rkn_builder_may_read(builder, engine_path("notes.txt")));
+
+    engine_write_text("src/a.c", "#include \"../far/away.inc\"\nint a = LIMIT;\n");
+    engine_write_text("far/away.inc", "#define LIMTI 1\n");
+    failure();
+    assert_true(rkn_builder_may_read(builder, engine_path("far/away.inc")));
+    assert_true(rkn_builder_may_read(builder, engine_path("src/any.h")));
     rkn_builder_close(builder);
 }
 
@@ -148,7 +154,8 @@ static void project_without_sources_says_where_they_go(void **unused) {
 
 TESTS(cmocka_unit_test(only_what_changed_is_compiled),
       cmocka_unit_test(errors_of_compiler_and_linker_have_a_place),
-      cmocka_unit_test(missing_header_is_waited_for), cmocka_unit_test(precompiled_headers_change_no_meaning),
+      cmocka_unit_test(headers_of_a_failed_build_are_watched),
+      cmocka_unit_test(precompiled_headers_change_no_meaning),
       cmocka_unit_test(cancelled_run_reports_nothing_and_spoils_nothing),
       cmocka_unit_test(flags_are_split_as_a_shell_does),
       cmocka_unit_test(project_without_sources_says_where_they_go))
