@@ -8,7 +8,7 @@ import subprocess
 import unittest
 
 import support
-from live_games import QUIET, Case, talker
+from live_games import QUIET, Case, documented, talker
 
 
 class FirstMinutes(Case):
@@ -308,6 +308,29 @@ RKN_GAME(int, .tick = tick);
 
         support.wait_until(lambda: steps() != sorted(set(steps())), "a step that runs again")
         self.assertEqual([pair for pair in steps() if pair[0] != pair[1]], [])
+        self.assert_stops_cleanly(game)
+
+    def test_physics_from_the_manual_takes_the_place_of_the_built_in_one(self):
+        self.write("space.c", "#include <rekindle.h>\n" + documented("modules.md", "coast"))
+        self.rekindle("build", "space.c", "-o", "space.so")
+        self.write("game.c", """#include <rekindle.h>
+#include <stdio.h>
+static void init(rkn_entity *ship) {
+    rkn_add(*ship = rkn_entity_create(), rkn_transform);
+    rkn_add(*ship, rkn_body, .box = {0, 0, 1, 1}, .velocity = rkn_vec2(60, 0));
+}
+static void draw(const rkn_entity *ship) {
+    const rkn_transform *at = rkn_get(*ship, rkn_transform);
+    if (at && at->pos.x > 1) puts(at->pos.y > 0 ? "falls" : "coasts"), fflush(stdout);
+}
+RKN_GAME(rkn_entity, .init = init, .draw = draw);
+""")
+        self.write("rekindle.ini", documented("modules.md", "physics = "))
+        game = self.dev("game.c")
+        game.wait_for("(coasts\n){5}")
+        self.assertNotIn("falls", game.output)
+        self.write("rekindle.ini", "[modules]\nphysics = physics\n")
+        game.wait_for("falls")
         self.assert_stops_cleanly(game)
 
     def test_name_that_c_cannot_take_is_refused(self):
