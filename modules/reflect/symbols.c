@@ -17,6 +17,7 @@ typedef struct {
     type_reader reader;
     rkn_array(found_anchor) anchors;
     rkn_array(rkn_symbol) symbols;
+    const char *unit; // The name of the file that is being searched.
 } search;
 
 static bool starts_with(const char *text, const char *start) {
@@ -80,10 +81,9 @@ static void add_variable(search *found, Dwarf_Die *variable, Dwarf_Die *type, ui
 
     char name[256];
     (void)snprintf(name, sizeof name, "%s%s%s", function, *function ? "." : "", die_name(variable));
-    const char *file = dwarf_hasattr_integrate(variable, DW_AT_external) ? NULL : dwarf_decl_file(variable);
     add_symbol(found, (rkn_symbol){
                           .name = reader_keep_text(&found->reader, name, strlen(name)),
-                          .file = file ? keep_file_name(found, file) : "",
+                          .file = dwarf_hasattr_integrate(variable, DW_AT_external) ? "" : found->unit,
                           .address = address,
                           .size = (uint32_t)size,
                           .stride = (uint32_t)stride,
@@ -152,7 +152,10 @@ static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_
 static void find_all(search *found, const debug_file *file) {
     Dwarf_CU *unit = NULL;
     Dwarf_Die root;
-    while (debug_file_next_unit(file, &unit, &root)) visit_scope(found, &root, "");
+    while (debug_file_next_unit(file, &unit, &root)) {
+        found->unit = keep_file_name(found, die_name(&root));
+        visit_scope(found, &root, "");
+    }
 
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)

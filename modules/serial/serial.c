@@ -90,7 +90,7 @@ static void release(void) {
     rkn_map_free(&serial->name_ids);
 }
 
-RKN_MODULE("serial", .state = &rkn_state, .cannot_restart = true, .optional = "host",
+RKN_MODULE("serial", .state = &rkn_state, .cannot_restart = true,
            RKN_PROVIDES(RKN_TABLE(RKN_KEEPER_INTERFACE, keeper_table),
                         RKN_TABLE(RKN_SCHEMA_INTERFACE, schema_table),
                         RKN_TABLE(RKN_SERIAL_INTERFACE, serial_table),

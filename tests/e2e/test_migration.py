@@ -1,0 +1,238 @@
+"""What survives an edit. Each case holds for a reload and for a save."""
+
+import migrating
+
+
+class Values(migrating.Case):
+    def test_fields_are_matched_by_name_through_structs_and_arrays(self):
+        self.migrate("""
+            typedef struct { int hp; int old_score; vec2s pos; } player;
+            typedef struct { player player; short grid[2][3]; int one; int many[3]; long big; double real;
+                             struct { int x, y; }; unsigned bits : 5; bool flag; char name[16], row[4]; } game;
+            static void init(game *g) {
+                *g = (game){{7, 9, {{1, 2}}}, {{1, 2, 3}, {4, 5, 6}}, 11, {12, 13, 14}, 100000, -2.75,
+                            {15, 16}, 29, true, "abcde\\u00e9", "####"};
+            }""", """
+            typedef struct { char stamina; struct { float y, x; } pos; float hp; } hero;
+            typedef struct __attribute__((packed)) { char row[3], name[7]; int flag; unsigned : 3, bits : 4; int y, x;
+                int real; short big; int many; int one[2]; int grid[3][2]; hero player; } game;
+            static void check(game *g) {
+                EXPECT(g->player.hp == 7 && g->player.stamina == 0 && g->player.pos.x == 1 && g->player.pos.y == 2);
+                EXPECT(g->grid[0][1] == 2 && g->grid[1][0] == 4 && g->grid[1][1] == 5 && g->grid[2][0] == 0);
+                EXPECT(g->one[0] == 11 && g->one[1] == 0 && g->many == 12);
+                EXPECT(g->big == 32767 && g->real == -2 && g->x == 15 && g->y == 16 && g->bits == 15 && g->flag == 1);
+                SAME(g->name, "abcde");
+                EXPECT(memcmp(g->row, "###", 3) == 0);
+            }""", "game.player +stamina", "-old_score", "game.big held 100000, which no longer fits",
+                     "game.bits held 29", "game.name is now too short")
+
+    def test_enums_and_flag_sets_go_by_name(self):
+        self.migrate("""
+            typedef enum { IDLE, WALK, JUMP, SWIM, DUCK } state;
+            typedef enum { SOLID = 1, HOT = 2, WET = 4, ICY = 8 } flags;
+            typedef struct { state zero, jump, gone, renamed; state packed : 4; flags both, partly; } game;
+            static void init(game *g) { *g = (game){IDLE, JUMP, SWIM, DUCK, WALK, SOLID | WET, HOT | ICY}; }""", """
+            typedef enum { ASLEEP = -1, JUMP, WALK = 2, IDLE, CROUCH } state;
+            typedef enum { WET = 1, HOT = 8, SOLID = 256 } flags;
+            typedef struct { state zero, jump, gone, renamed; state packed : 4; flags both, partly; } game;
+            static void check(game *g) {
+                EXPECT(g->zero == IDLE && g->jump == JUMP && g->gone == 0 && g->renamed == CROUCH && g->packed == WALK);
+                EXPECT(g->both == (SOLID | WET) && g->partly == HOT);
+            }""", "game.gone held SWIM", "game.partly held a flag")
+
+    def test_a_field_is_renamed_where_that_is_clear_or_declared(self):
+        self.migrate("""
+            typedef struct { struct { int a, hp, b; } clear; struct { int x, y; } unclear;
+                             struct { int hp; } retyped; int coins; } game;
+            static void init(game *g) { *g = (game){{1, 2, 3}, {4, 5}, {6}, 7}; }""", """
+            typedef struct { float money; struct { int a, health, b; } clear; struct { int u, v; } unclear;
+                             struct { float speed; } retyped; } game;
+            RKN_RENAMED(game, money, "coins");
+            static void check(game *g) {
+                EXPECT(g->clear.health == 2 && g->money == 7);
+                EXPECT(g->unclear.u == 0 && g->unclear.v == 0 && g->retyped.speed == 0);
+            }""", "game.clear hp renamed to health", "coins renamed to money")
+
+    def test_new_fields_take_their_defaults_and_old_ones_do_not(self):
+        self.migrate("""
+            typedef struct { int hp; } enemy;
+            typedef struct { int lives; enemy enemies[2]; struct { int x; } camera; int scores[1]; } game;
+            static void init(game *g) { g->enemies[1].hp = 4; }""", """
+            typedef struct { int hp; float speed; unsigned angry : 1, level : 3; } enemy;
+            typedef struct { int lives; enemy enemies[3], boss; struct { int x, zoom; } camera; const char *title;
+                             char name[8]; int scores[3]; } game;
+            RKN_DEFAULT(enemy, .hp = 10, .speed = 2.5f, .level = 5);
+            RKN_DEFAULT(game, .lives = 3, .camera.zoom = 2, .title = "Ember", .name = "Ada", .scores = {1, 2, 3});
+            static void check(game *g) {
+                EXPECT(g->lives == 0 && g->enemies[0].hp == 0 && g->enemies[1].hp == 4);
+                EXPECT(g->enemies[1].speed == 2.5f && g->enemies[1].level == 5 && !g->enemies[1].angry);
+                EXPECT(g->enemies[2].hp == 10 && g->boss.hp == 10 && g->camera.zoom == 2);
+                EXPECT(g->scores[0] == 0 && g->scores[1] == 2 && g->scores[2] == 3);
+                SAME(g->title, "Ember");
+                SAME(g->name, "Ada");
+            }""")
+
+    def test_a_union_follows_its_tag_or_else_keeps_its_bytes_or_is_reset(self):
+        self.migrate("""
+            typedef struct { enum { SHAPE_NONE, SHAPE_CIRCLE, SHAPE_BOX } kind;
+                             union { struct { int r; } circle; struct { int w, h; } box; }; } shape;
+            typedef struct { int type; union { int count; const char *text; } as; } token;
+            typedef struct { enum { ROUND, FLAT } k; union { int a; float b; } u; } late;
+            RKN_UNION_TAG(token, type, as);
+            typedef struct { shape shapes[2]; token token; late late;
+                             union { int i; float f; } grown; union { int i; short s; } changed; } game;
+            static void init(game *g) {
+                *g = (game){{{SHAPE_CIRCLE, .circle = {3}}, {SHAPE_BOX, .box = {4, 5}}}, {1, {.text = "hi"}},
+                            {FLAT, {.b = 2.5f}}, {.f = 1.5f}, {6}};
+            }""", """
+            typedef struct { union { struct { double h, w; } box; struct { char z; float r; } circle; };
+                             enum { SHAPE_BOX, SHAPE_CIRCLE, SHAPE_NONE } kind; } shape;
+            typedef struct { int type; union { long count; const char *text; } as; } token;
+            typedef struct { enum { FLAT, ROUND } k; union { double b; int a; } u; } late;
+            RKN_UNION_CASE(late, k, ROUND, u.a);
+            RKN_UNION_CASE(late, k, FLAT, u.b);
+            typedef struct { shape shapes[2]; token token; late late;
+                             union { double d; float f; int i; } grown; union { float i; short s; } changed; } game;
+            static void check(game *g) {
+                EXPECT(g->shapes[0].kind == SHAPE_CIRCLE && g->shapes[0].circle.r == 3);
+                EXPECT(g->shapes[1].kind == SHAPE_BOX && g->shapes[1].box.w == 4 && g->shapes[1].box.h == 5);
+                SAME(g->token.as.text, "hi");
+                EXPECT(g->late.k == FLAT && g->late.u.b == 2.5 && g->grown.f == 1.5f && g->changed.s == 0);
+            }""", "by its tag kind", "as by its tag type", "game.changed was reset")
+
+
+class Pointers(migrating.Case):
+    def test_a_pointer_follows_its_target_or_becomes_null(self):
+        self.migrate("""
+            typedef struct { int hp, gone; } enemy;
+            typedef struct { enemy enemies[4]; enemy *second, *last, *end; int *first_hp, *lost, *retyped; void *any;
+                             int level; } game;
+            static void init(game *g) {
+                *g = (game){.second = &g->enemies[1], .last = &g->enemies[3], .end = g->enemies + 4, .any = &g->enemies[2],
+                            .first_hp = &g->enemies[0].hp, .lost = &g->enemies[0].gone, .retyped = &g->level};
+            }""", """
+            typedef struct { double x, y; int hp; } foe;
+            typedef struct { float level; foe *second, *last, *end; int *first_hp, *lost, *retyped; void *any;
+                             foe enemies[3]; } game;
+            static void check(game *g) {
+                EXPECT(g->second == &g->enemies[1] && g->first_hp == &g->enemies[0].hp && g->any == &g->enemies[2]);
+                EXPECT(g->end == g->enemies + 3 && !g->last && !g->lost && !g->retyped);
+            }""", "game.last pointed to game.enemies[3], which is gone", "game.lost pointed to game.enemies[0].gone",
+                     "game.retyped pointed to game.level")
+
+    def test_literals_and_tables_stay_valid_and_the_new_function_runs(self):
+        types = "typedef struct { const char *text; int (*think)(void), (*gone)(void); const weapon *held; } game;"
+        self.migrate(f"""
+            typedef struct {{ int damage; }} weapon;
+            {types}
+            static const weapon weapons[] = {{{{1}}, {{2}}}};
+            static int think(void) {{ return 1; }}
+            static int removed(void) {{ return 0; }}
+            static void init(game *g) {{ *g = (game){{"only in the old build", think, removed, &weapons[1]}}; }}""", f"""
+            typedef struct {{ int range, damage; }} weapon;
+            {types}
+            static const weapon weapons[] = {{{{9, 10}}, {{9, 20}}}};
+            static int think(void) {{ return 2; }}
+            static void check(game *g) {{
+                SAME(g->text, "only in the old build");
+                EXPECT(g->think == think && g->think() == 2 && !g->gone && g->held == &weapons[1]);
+                rkn_buffer again = {{0}};
+                EXPECT(rkn_encode_world(&again, 0));
+                rkn_buffer_free(&again);
+            }}""", "game.gone pointed to removed")
+
+    def test_static_functions_of_one_name_are_told_apart_by_file(self):
+        files = [self.write(f"{name}.c", f"static int pick(void) {{ return {value}; }} void *{name}(void) {{ return pick; }}")
+                 for value, name in enumerate(("cats", "dogs"))]
+        shared = "typedef struct { int (*cat)(void), (*dog)(void); } game; void *cats(void), *dogs(void);"
+        self.build_old(shared + "static void init(game *g) { *g = (game){cats(), dogs()}; }", *files)
+        self.build_new(shared + "static void check(game *g) { EXPECT(g->cat == cats() && g->dog == dogs()); }", *files[::-1])
+        self.assert_checked(self.reload())
+        self.assert_checked(self.load())
+
+    def test_allocations_migrate_with_their_lists_and_cycles(self):
+        self.migrate("""
+            typedef struct node { int value; struct node *next; } node;
+            typedef struct { int x; } crumb;
+            typedef struct { int mass; } rock;
+            typedef struct { node *ring; rkn_list(crumb) trail; rkn_list(short) scores; void *hidden; } game;
+            static void init(game *g) {
+                node *a = rkn_new(node), *b = rkn_new(node);
+                *a = (node){1, b}, *b = (node){2, a}, g->ring = b;
+                for (int i = 0; i < 100; i++) rkn_list_push(&g->trail, (crumb){i});
+                rkn_list_push(&g->scores, 7);
+                g->hidden = rkn_new(rock), ((rock *)g->hidden)->mass = 8;
+            }""", """
+            typedef struct link { struct link *next; double value; } link;
+            typedef struct { float y, x; } crumb;
+            typedef struct { char shine; int mass; } gem;
+            RKN_RENAMED_TYPE(gem, "rock");
+            typedef struct { void *hidden; rkn_list(float) scores; rkn_list(crumb) trail; link *ring; } game;
+            static void check(game *g) {
+                EXPECT(g->ring->value == 2 && g->ring->next->value == 1 && g->ring->next->next == g->ring);
+                for (int i = 0; i < 100; i++) rkn_list_push(&g->trail, (crumb){0, 100 + i});
+                for (int i = 0; i < 200; i++) EXPECT(g->trail.items[i].x == i);
+                EXPECT(rkn_list_push(&g->scores, 0.5f) && g->scores.items[0] == 7 && g->scores.count == 2);
+                EXPECT(((gem *)g->hidden)->mass == 8);
+                link *third = rkn_new(link);
+                EXPECT(third != g->ring && third != g->ring->next);
+                rkn_delete(g->ring);
+            }""", "node -> link", "rock -> gem")
+
+    def test_memory_from_malloc_is_kept_by_a_reload_and_fails_a_save(self):
+        types = "typedef struct { struct { int *path; } enemies[3]; } game;"
+        self.build_old(types + """
+            int score;
+            static const int limit = 3;
+            static void init(game *g) { static int calls; calls += limit; *(g->enemies[2].path = malloc(4)) = 5; }""")
+        self.build_new(types + """
+            int score;
+            static const int limit = 3;
+            static void init(void) { static int calls; calls += limit; }
+            static void check(game *g) { init(); EXPECT(*g->enemies[2].path == 5); free(g->enemies[2].path); }""")
+        output = self.assert_checked(self.reload())
+        self.assertRegex(output, r"not saved: game.enemies\[2\].path points outside the world.*rkn_new")
+        self.assertEqual(output.count("will not migrate, roll back or save"), 1)
+        self.assertRegex(output, r"start afresh on each reload: (score, init.calls|init.calls, score);")
+
+
+class Versions(migrating.Case):
+    OLD = """
+        typedef struct { int frames; enum { EASY, HARD } mode; char name[8]; struct { int hp; } foes[2], hero; } game;
+        static void init(game *g) { *g = (game){120, HARD, "Ada", {{3}, {4}}, {9}}; }"""
+
+    def test_migrate_reads_old_fields_by_name(self):
+        self.migrate(self.OLD, """
+            typedef struct { float seconds; long total; const char *mode, *who; struct { char x; float hp; } heroes[2]; } game;
+            static void migrate(game *g, const rkn_old *old) {
+                EXPECT(rkn_old_version(old) == 0 && rkn_old_has(old, "foes[1].hp") && !rkn_old_has(old, "foes[2]"));
+                g->seconds = rkn_old_number(old, "frames") / 60;
+                for (size_t i = 0; i < rkn_old_count(old, "foes"); i++) g->total += rkn_old_int(old, "foes[%zu].hp", i);
+                g->total += rkn_old_int(old, "typo");
+                g->mode = rkn_old_text(old, "mode"), g->who = rkn_old_text(old, "name");
+                rkn_old_read(old, &g->heroes[1], "hero");
+            }
+            static void check(game *g) {
+                EXPECT(g->seconds == 2 && g->total == 7 && g->heroes[1].hp == 9);
+                SAME(g->mode, "HARD");
+                SAME(g->who, "Ada");
+            }""", 'the old state has no number "typo"', "game.mode was reset", options=".version = 2, .migrate = migrate")
+
+    def test_a_save_from_a_newer_version_is_refused_naming_both(self):
+        self.build_old(self.OLD, options=".version = 5")
+        self.build_new("typedef struct { int x; } game; static void check(game *g) {}", options=".version = 4")
+        self.reload()
+        self.assertIn("not loaded: it is from version 5 of the game, and this is version 4", self.load())
+
+    def test_a_fault_in_migrate_leaves_the_old_build_and_its_state(self):
+        self.build_old(self.OLD.replace("static void init", "static void unused") + """
+            static void init(game *g) { unused(g); }
+            static void draw(const game *g) { printf("frames %d\\n", g->frames); }""", options=".draw = draw")
+        self.build_new("""
+            typedef struct { char big[9000]; float frames; } game;
+            static void migrate(game *g, const rkn_old *old) { g->frames = 1; *(volatile int *)0 = 1; }
+            static void check(game *g) {}""", options=".version = 1, .migrate = migrate")
+        output = self.reload()
+        self.assertRegex(output, r"new.c:\d+: null pointer write in migrate\(\)")
+        self.assertNotIn("checked", output)
+        self.assertEqual({line for line in output.splitlines() if line.startswith("frames")}, {"frames 120"})
