@@ -60,7 +60,7 @@ RKN_INTERFACE(rkn_log, RKN_LOG_INTERFACE)
 RKN_INLINE void rkn_log_raw(const char *text, size_t size) { rkn_log_table()->write_raw(text, size); }
 
 // Sets this thread's error, and is false. rkn_error() may be among the arguments.
-#define rkn_fail(...) (rkn_log_table()->fail(__VA_ARGS__), rkn_false_())
+#define rkn_fail(...) ((rkn_log_table()->fail)(__VA_ARGS__), rkn_false_())
 RKN_INLINE bool rkn_false_(void) { return false; }
 
 // Why the last call on this thread failed. Never NULL.

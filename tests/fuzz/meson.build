@@ -2,6 +2,7 @@ if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   foreach target : [
     'bindings',
     'replay',
+    'serial',
   ]
     executable(target, target + '.c', dependencies: embed_dep, link_args: '-fsanitize=fuzzer', build_by_default: false)
   endforeach

@@ -30,12 +30,12 @@ static void end(sample *made) {
     engine_stop();
 }
 
-#define TIME(run, call)                                \
-    while (bench_next(run, BENCH_SERIAL_REPEATS)) {    \
-        bench_start(run);                              \
-        bool done = call;                              \
-        bench_stop(run);                               \
-        require(done);                                 \
+#define TIME(run, call)                             \
+    while (bench_next(run, BENCH_SERIAL_REPEATS)) { \
+        bench_start(run);                           \
+        bool done = call;                           \
+        bench_stop(run);                            \
+        require(done);                              \
     }
 
 static void write_objects(bench_run *run) {
@@ -69,7 +69,8 @@ static void round_trip_world(bench_run *run) {
     require(block && rkn_block_resize(block, (size_t)run->scale * (256 << 20) / 10 / sizeof(bench_object)));
     for (size_t i = 0; i < block->count; i++) ((bench_object *)block->items)[i] = bench_object_at(i);
     rkn_buffer bytes = {0};
-    TIME(run, rkn_encode_world(&bytes, 0) && rkn_decode_world(rkn_buffer_bytes(&bytes)) && rkn_hash_world(&run->check))
+    TIME(run, rkn_encode_world(&bytes, 0) && rkn_decode_world(rkn_buffer_bytes(&bytes)) &&
+                  rkn_hash_world(&run->check))
     rkn_buffer_free(&bytes);
     engine_stop();
 }

@@ -1,1 +1,1 @@
-unit_tests += {'reflect': {'sources': files('reflect.c')}}
+unit_tests += {'reflect-dwarf': {'sources': files('reflect.c')}}

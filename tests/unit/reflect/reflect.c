@@ -22,7 +22,8 @@ static void a_type_is_described_as_the_compiler_laid_it_out(void **state) {
     const rkn_type *type = rkn_type_of(RKN_TYPE(creature));
     assert_string_equal(type->name, "creature");
     assert_int_equal(type->count, 6);
-    const rkn_field *pos = &type->fields[0], *grid = pos + 1, *level = pos + 3, *mood = pos + 4, *leader = pos + 5;
+    const rkn_field *pos = &type->fields[0], *grid = pos + 1, *level = pos + 3, *mood = pos + 4,
+                    *leader = pos + 5;
     assert_int_equal(pos->type->kind, RKN_KIND_STRUCT);
     assert_string_equal(pos->type->fields[1].name, "y");
     assert_int_equal(grid->offset, offsetof(creature, grid));
@@ -69,7 +70,8 @@ static void functions_and_constants_are_named_by_address(void **state) {
     assert_string_equal(table->file, "reflect.c");
     assert_int_equal(table->kind, RKN_SYMBOL_CONSTANT);
     assert_int_equal(table->stride, sizeof(int));
-    assert_string_equal(rkn_symbol_at((const void *)caller())->name, __func__); // NOLINT(performance-no-int-to-ptr)
+    assert_string_equal(rkn_symbol_at((const void *)caller())->name,
+                        __func__); // NOLINT(performance-no-int-to-ptr)
     assert_null(rkn_symbol_at((const void *)&table));
 }
 

@@ -7,7 +7,8 @@ static void a_save_cut_at_any_length_or_with_any_byte_changed_is_refused(void **
     rkn_buffer bytes = saved_world();
     g->enemies[0].hp = 1;
     uint64_t hash = world_hash();
-    for (size_t size = 0; size < bytes.size; size++) assert_false(rkn_decode_world((rkn_bytes){bytes.data, size}));
+    for (size_t size = 0; size < bytes.size; size++)
+        assert_false(rkn_decode_world((rkn_bytes){bytes.data, size}));
     for (size_t at = 0; at < bytes.size; at++) {
         char right = bytes.data[at];
         for (int change = 1; change < 256; change++) {
@@ -104,4 +105,5 @@ static void a_later_format_is_refused_by_number(void **state) {
 
 TESTS(cmocka_unit_test(a_save_cut_at_any_length_or_with_any_byte_changed_is_refused),
       cmocka_unit_test(a_wrong_save_with_a_right_checksum_is_refused_whole_or_loads_safely),
-      cmocka_unit_test(limits_on_nesting_and_size_refuse_at_once), cmocka_unit_test(a_later_format_is_refused_by_number))
+      cmocka_unit_test(limits_on_nesting_and_size_refuse_at_once),
+      cmocka_unit_test(a_later_format_is_refused_by_number))

@@ -77,5 +77,6 @@ static void after_a_load_or_a_restart_allocation_goes_on_as_it_did(void **state)
 
 TESTS(cmocka_unit_test(allocations_are_zeroed_never_overlap_and_reuse_memory),
       cmocka_unit_test(deleting_twice_or_what_was_not_allocated_is_logged_and_ignored),
-      cmocka_unit_test(running_out_is_an_error_that_leaves_a_list_whole), cmocka_unit_test(a_list_grows_removes_and_clears),
+      cmocka_unit_test(running_out_is_an_error_that_leaves_a_list_whole),
+      cmocka_unit_test(a_list_grows_removes_and_clears),
       cmocka_unit_test(after_a_load_or_a_restart_allocation_goes_on_as_it_did))

@@ -8,12 +8,12 @@
 #include <rekindle/serial.h>
 
 // Encodes `from` and decodes it into `to`.
-#define convert(from, to)                                                   \
-    do {                                                                    \
-        rkn_buffer bytes = {0};                                             \
-        assert_true(rkn_encode(&bytes, from, 1));                           \
-        assert_true(rkn_decode(rkn_buffer_bytes(&bytes), to, 1, NULL));     \
-        rkn_buffer_free(&bytes);                                            \
+#define convert(from, to)                                               \
+    do {                                                                \
+        rkn_buffer bytes = {0};                                         \
+        assert_true(rkn_encode(&bytes, from, 1));                       \
+        assert_true(rkn_decode(rkn_buffer_bytes(&bytes), to, 1, NULL)); \
+        rkn_buffer_free(&bytes);                                        \
     } while (0)
 
 typedef struct {
@@ -124,7 +124,9 @@ typedef struct {
 
 static uint32_t gold_id;
 
-static const char *badge_text(const void *handle) { return ((const badge *)handle)->id == gold_id ? "gold" : "tin"; }
+static const char *badge_text(const void *handle) {
+    return ((const badge *)handle)->id == gold_id ? "gold" : "tin";
+}
 
 static bool find_badge(const char *type, const char *text, void *handle) {
     ((badge *)handle)->id = gold_id;
@@ -151,6 +153,7 @@ static void handles_travel_as_their_text_or_load_as_null(void **state) {
 }
 
 TESTS(cmocka_unit_test(padding_and_unused_members_never_reach_the_bytes),
-      cmocka_unit_test(pointers_among_the_items_follow_them), cmocka_unit_test(a_value_may_point_into_the_world),
-      cmocka_unit_test(numbers_at_the_edges_saturate), cmocka_unit_test(a_pointer_in_a_union_without_a_tag_fails_by_name),
+      cmocka_unit_test(pointers_among_the_items_follow_them),
+      cmocka_unit_test(a_value_may_point_into_the_world), cmocka_unit_test(numbers_at_the_edges_saturate),
+      cmocka_unit_test(a_pointer_in_a_union_without_a_tag_fails_by_name),
       cmocka_unit_test(handles_travel_as_their_text_or_load_as_null))

@@ -188,7 +188,8 @@ static void saving_and_hashing_again_take_no_more_memory(void **state) {
 }
 
 TESTS(cmocka_unit_test(loading_restores_every_block_and_blanks_those_that_the_save_lacks),
-      cmocka_unit_test(the_hash_sees_values_and_nothing_else), cmocka_unit_test(a_changed_value_changes_only_its_own_bytes),
+      cmocka_unit_test(the_hash_sees_values_and_nothing_else),
+      cmocka_unit_test(a_changed_value_changes_only_its_own_bytes),
       cmocka_unit_test(a_block_of_mostly_zeros_saves_small),
       cmocka_unit_test(a_block_of_a_module_that_is_not_running_is_kept_until_it_starts),
       cmocka_unit_test(the_first_difference_is_named_by_its_path),
