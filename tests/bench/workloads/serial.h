@@ -52,8 +52,9 @@ static inline bench_object bench_object_at(size_t i) {
     object.angle = (float)bench_random(i, 9, 0, 402) / 64;
     object.scale = (float)bench_random(i, 10, 32, 128) / 64;
     int length = bench_random(i, 11, 4, BENCH_NAME_SIZE - 1);
-    for (int k = 0; k < length; k++) object.name[k] = (char)bench_random(i, 16 + k, 'a', 'z');
-    for (int k = 0; k < BENCH_ITEM_COUNT; k++) object.items[k] = (uint16_t)bench_random(i, 32 + k, 0, 999);
+    for (int k = 0; k < length; k++) object.name[k] = (char)bench_random(i, 16 + (unsigned)k, 'a', 'z');
+    for (int k = 0; k < BENCH_ITEM_COUNT; k++)
+        object.items[k] = (uint16_t)bench_random(i, 32 + (unsigned)k, 0, 999);
     return object;
 }
 
