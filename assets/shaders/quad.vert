@@ -9,8 +9,8 @@ uniform vec4 rkn_view_points; // From, then to.
 uniform vec4 rkn_view_matrix;
 uniform vec2 rkn_target_size;
 
-out vec2 rkn_at;          // In texels, from the source's corner.
-flat out vec4 rkn_source; // Its width is negative if it is filtered, and its y counts whole pages too.
+noperspective out vec4 rkn_at; // The texel, its page, and 1 if it is filtered.
+flat out vec4 rkn_bounds;      // The centres of the source's first and last texels.
 flat out vec4 rkn_tint;
 
 vec2 to_pixels(vec2 corner) {
@@ -32,9 +32,8 @@ void main() {
     float area = across.x * down.y - across.y * down.x;
     vec2 bias = linear ? vec2(0) : vec2(down.y - down.x, across.x - across.y) * (BIAS / area);
 
-    rkn_at = (vec2(index & 1, index >> 1) + bias) * source.zw;
-    rkn_source = vec4(source.x, source.y + float(page_and_flags.x) * PAGE_STEP, linear ? -source.z : source.z,
-                      source.w);
+    rkn_at = vec4(source.xy + (vec2(index & 1, index >> 1) + bias) * source.zw, float(page_and_flags.x) + 0.25, linear);
+    rkn_bounds = vec4(source.xy + 0.5, source.xy + source.zw - 0.5);
     rkn_tint = vec4(abgr.wzy * abgr.x, abgr.x);
     bool drawable = abs(area) > 0.0 && abs(area) < 1e30;
     gl_Position = vec4(drawable ? pixel / rkn_target_size * 2.0 - 1.0 : vec2(2), 0, 1);

@@ -34,7 +34,7 @@ static bool start(void) {
     const char *device = (const char *)glGetString(GL_RENDERER);
     gl->device = rkn_intern(device ? device : "OpenGL");
     glGetIntegerv(GL_MAX_TEXTURE_SIZE, &gl->max_size);
-    if (gl->max_size > PAGE_STEP) gl->max_size = PAGE_STEP;
+    if (gl->max_size > MAX_SIDE) gl->max_size = MAX_SIDE;
     passes_start();
     return programs_start() && image_target(0);
 }

@@ -14,8 +14,7 @@ _Static_assert(RKN_RENDER_LINEAR == 1 && RKN_RENDER_TRIANGLE == 2, "the preamble
 static const char preamble[] = "#version 330 core\n"
                                "#define LINEAR 1u\n"
                                "#define TRIANGLE 2u\n"
-                               "#define BIAS (1.0 / 128.0)\n"
-                               "#define PAGE_STEP " RKN_TEXT(PAGE_STEP) ".0\n";
+                               "#define BIAS (1.0 / 128.0)\n";
 
 // Drivers write "0:12(5): error", "0(12) : error" or "ERROR: 0:12: ". Returns what follows, and sets the
 // line.

@@ -7,9 +7,7 @@
 #include <rekindle/log.h>
 #include <rekindle/render.h>
 
-// The shaders pack a page into a source's y, as a multiple of this. Floats hold that exactly.
-#define PAGE_STEP 32768
-enum { MAX_PAGES = 256 };
+enum { MAX_SIDE = 32768, MAX_PAGES = 256 };
 
 typedef struct {
     rkn_slot slot;
