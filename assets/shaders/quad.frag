@@ -5,17 +5,14 @@ flat in vec4 rkn_tint;
 out vec4 rkn_color;
 
 uniform sampler2DArray rkn_image;
-uniform vec2 rkn_target_size;
+uniform vec2 rkn_texel_size, rkn_target_size;
 uniform float time;
 
 vec4 rkn_sample(vec2 at) {
     at = clamp(at, rkn_bounds.xy, rkn_bounds.zw);
-#ifdef ALL_NEAREST
-    return texelFetch(rkn_image, ivec3(at, rkn_at.z), 0);
-#else
-    if (rkn_at.w < 0.5) at = floor(at) + 0.5;
-    return textureLod(rkn_image, vec3(at / vec2(textureSize(rkn_image, 0).xy), rkn_at.z), 0.0);
-#endif
+    // At a texel's very centre both filters give that texel, so one batch can mix them.
+    if (ALL_NEAREST || rkn_at.w < 0.5) at = floor(at) + 0.5;
+    return texture(rkn_image, vec3(at * rkn_texel_size, rkn_at.z));
 }
 
 #ifdef CUSTOM

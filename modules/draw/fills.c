@@ -59,10 +59,10 @@ static bool span_next(strip_span *span) {
         return true;
     }
     double whole = floor(span->at), inside = whole - floor(whole / strip->texels) * strip->texels;
-    double texels = whole < span->at ? 1 : fmax(1, fmin(strip->texels - inside, floor(span->end) - whole));
-    span->at = whole + texels;
+    double taken = whole < span->at ? 1 : fmax(1, fmin(strip->texels - inside, floor(span->end) - whole));
+    span->at = whole + taken;
     span->to = fminf((float)((double)strip->anchor + span->at * (double)strip->scale), strip->to);
-    span->texel = strip->texel + (int32_t)inside, span->texels = (int32_t)texels;
+    span->texel = strip->texel + (int32_t)inside, span->texels = (int32_t)taken;
     return true;
 }
 
@@ -72,7 +72,7 @@ static rkn_render_quad *fill_cell(rkn_render_quad *quad, const fill_brush *brush
     if (most_spans(&first_column) == 0) return quad;
     while (span_next(&row)) {
         for (strip_span column = first_column; span_next(&column); quad++) {
-            quad_set_box(quad, column.from, row.from, column.to, row.to);
+            quad_set_box(quad, (edges){column.from, row.from, column.to, row.to});
             quad_set_source(quad, &brush->place,
                             (rkn_render_area){column.texel, row.texel, column.texels, row.texels});
             quad->color = brush->tint;

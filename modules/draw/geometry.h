@@ -11,8 +11,10 @@ typedef struct {
 // Several times as fast as the C library's pair, within 1e-6 of it, and the same on every machine, which
 // matters because a step can read it through a camera.
 RKN_INLINE turn turn_by(float angle) {
-    if (__builtin_expect(!(fabsf(angle) < 4096), 0))
-        angle = isfinite(angle) ? (float)fmod((double)angle, 6.283185307179586) : 0;
+    if (__builtin_expect(!(fabsf(angle) < 4096), 0)) {
+        double turns = fabsf(angle) < 1e15F ? (double)angle / 6.283185307179586 : 0;
+        angle = (float)((turns - (double)(int64_t)turns) * 6.283185307179586);
+    }
     // Adding 1.5 * 2^23 rounds to a whole number of half turns, and leaves its parity in the lowest bit.
     float shifted = angle * 0.318309886F + 12582912.0F, halves = shifted - 12582912.0F;
     uint32_t bits;

@@ -3,6 +3,33 @@
 
 #include "state.h"
 
+// A box's four edges, and a source's four numbers, each in one register.
+typedef float edges __attribute__((vector_size(16)));
+typedef uint16_t texels __attribute__((vector_size(8)));
+enum { LEFT, TOP, RIGHT, BOTTOM };
+
+RKN_INLINE edges edges_of_pair(float x, float y) { return (edges){x, y, x, y}; }
+RKN_INLINE edges edges_of_rect(rkn_rect rect) {
+    return edges_of_pair(rect.x, rect.y) + (edges){0, 0, rect.w, rect.h};
+}
+
+RKN_INLINE texels texels_load(const rkn_quad *piece) {
+    texels source;
+    __builtin_memcpy(&source, (const char *)piece + offsetof(rkn_quad, u), sizeof source);
+    return source;
+}
+
+RKN_INLINE void texels_store(rkn_render_quad *quad, texels source) {
+    __builtin_memcpy((char *)quad + offsetof(rkn_render_quad, u), &source, sizeof source);
+}
+
+// Cheaper than comparing floats. It says no to -0, for which the general way does as well.
+RKN_INLINE bool is_zero(float value) {
+    uint32_t bits;
+    __builtin_memcpy(&bits, &value, sizeof bits);
+    return bits == 0;
+}
+
 RKN_INLINE uint16_t quad_flags(const placement *place, uint8_t filter) {
     if (filter == RKN_FILTER_DEFAULT) return place->flags;
     return filter == RKN_FILTER_LINEAR ? RKN_RENDER_LINEAR : 0;
@@ -14,16 +41,17 @@ RKN_INLINE void quad_set_corners(rkn_render_quad *quad, vec2s top_left, vec2s to
     quad->x2 = bottom_left.x, quad->y2 = bottom_left.y;
 }
 
-RKN_INLINE void quad_set_box(rkn_render_quad *quad, float left, float top, float right, float bottom) {
-    quad_set_corners(quad, rkn_vec2(left, top), rkn_vec2(right, top), rkn_vec2(left, bottom));
+RKN_INLINE void quad_set_box(rkn_render_quad *quad, edges box) {
+    edges top_corners = {box[LEFT], box[TOP], box[RIGHT], box[TOP]};
+    __builtin_memcpy(quad, &top_corners, sizeof top_corners);
+    quad->x2 = box[LEFT], quad->y2 = box[BOTTOM];
 }
 
 // The box is measured from `pos`, and turned about it.
-RKN_INLINE void quad_set_turned_box(rkn_render_quad *quad, vec2s pos, turn by, float left, float top,
-                                    float right, float bottom) {
-    vec2s a = turned(by, left, top), b = turned(by, right, top), c = turned(by, left, bottom);
-    quad_set_corners(quad, rkn_vec2(pos.x + a.x, pos.y + a.y), rkn_vec2(pos.x + b.x, pos.y + b.y),
-                     rkn_vec2(pos.x + c.x, pos.y + c.y));
+RKN_INLINE void quad_set_turned_box(rkn_render_quad *quad, vec2s pos, turn by, edges box) {
+    edges across = {box[LEFT], box[RIGHT], box[LEFT], 0}, down = {box[TOP], box[TOP], box[BOTTOM], 0};
+    edges x = across * by.cos - down * by.sin + pos.x, y = across * by.sin + down * by.cos + pos.y;
+    quad_set_corners(quad, rkn_vec2(x[0], y[0]), rkn_vec2(x[1], y[1]), rkn_vec2(x[2], y[2]));
 }
 
 RKN_INLINE void quad_flip_diagonally(rkn_render_quad *quad) {
@@ -34,11 +62,6 @@ RKN_INLINE void quad_flip_diagonally(rkn_render_quad *quad) {
 RKN_INLINE void quad_set_whole_source(rkn_render_quad *quad, const placement *place) {
     quad->u = place->u, quad->v = place->v, quad->width = place->width, quad->height = place->height;
     quad->page = place->page;
-}
-
-RKN_INLINE bool placement_holds(const placement *place, rkn_render_area part) {
-    return part.x >= 0 && part.y >= 0 && part.width > 0 && part.height > 0 &&
-           part.width <= place->width - part.x && part.height <= place->height - part.y;
 }
 
 // `part` is one that the texture holds, unless the placeholder stands in for it.

@@ -226,9 +226,9 @@ void draw_rect(const rkn_rect_desc *desc, size_t size) {
     rkn_render_quad ink;
     if (!(rect.w > 0 && rect.h > 0) || !open_ink(&style, 1, &ink)) return;
     if (desc->rotation == 0)
-        quad_set_box(&ink, rect.x, rect.y, rect.x + rect.w, rect.y + rect.h);
+        quad_set_box(&ink, edges_of_rect(rect));
     else
-        quad_set_turned_box(&ink, middle, turn_by(desc->rotation), -half.x, -half.y, half.x, half.y);
+        quad_set_turned_box(&ink, middle, turn_by(desc->rotation), (edges){-half.x, -half.y, half.x, half.y});
     add_quad(&ink);
 }
 

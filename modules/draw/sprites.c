@@ -1,61 +1,58 @@
 // Sprites, one at a time and in bulk. These loops are the cost of a frame.
 #include "quad.h"
 
-RKN_INLINE void swap_floats(float *a, float *b) {
-    float first = *a;
-    *a = *b;
-    *b = first;
-}
-
-// Lays out a picture of `size` texels, of which `shown` exists, and appends it.
-RKN_INLINE void finish_sprite(queue_pen *pen, const rkn_sprite_desc *sprite, uint16_t flags, vec2s size,
-                              rkn_rect shown) {
+// `box` is where the picture's edges lie, in texels from the origin.
+RKN_INLINE void finish_sprite(queue_pen *pen, const rkn_sprite_desc *sprite, uint16_t flags, edges box) {
     rkn_render_quad *quad = pen->next;
-    bool diagonal = sprite->flip_diagonal;
-    if (__builtin_expect(diagonal, 0)) {
-        size = rkn_vec2(size.y, size.x);
-        shown = rkn_rect_at(shown.y, shown.x, shown.h, shown.w);
-    }
-    float left = shown.x, top = shown.y, right = left + shown.w, bottom = top + shown.h;
-    if (sprite->flip_x) left = size.x - left, right = size.x - right;
-    if (sprite->flip_y) top = size.y - top, bottom = size.y - bottom;
-
-    vec2s origin = sprite->origin, pos = sprite->pos;
-    if (sprite->centered) origin = rkn_vec2(origin.x + size.x / 2, origin.y + size.y / 2);
-    left = (left - origin.x) * sprite->scale_x, right = (right - origin.x) * sprite->scale_x;
-    top = (top - origin.y) * sprite->scale_y, bottom = (bottom - origin.y) * sprite->scale_y;
-    if (sprite->rotation == 0)
-        quad_set_box(quad, pos.x + left, pos.y + top, pos.x + right, pos.y + bottom);
+    vec2s pos = sprite->pos;
+    box *= edges_of_pair(sprite->scale_x, sprite->scale_y);
+    if (is_zero(sprite->rotation))
+        quad_set_box(quad, box + edges_of_pair(pos.x, pos.y));
     else
-        quad_set_turned_box(quad, pos, turn_by(sprite->rotation), left, top, right, bottom);
-    if (__builtin_expect(diagonal, 0)) quad_flip_diagonally(quad);
-
+        quad_set_turned_box(quad, pos, turn_by(sprite->rotation), box);
     quad->color = sprite->tint;
     quad->flags = flags;
     if (flags) pen->flags |= flags;
     pen->next = quad + 1;
 }
 
+RKN_INLINE edges from_origin(const rkn_sprite_desc *sprite, edges box, vec2s size) {
+    edges origin = edges_of_pair(sprite->origin.x, sprite->origin.y);
+    return box - (sprite->centered ? origin + edges_of_pair(size.x, size.y) / 2 : origin);
+}
+
 // A source that hangs over its texture's edge keeps its size, and shows the part that exists.
-static void add_part(queue_pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
-    rkn_rect source = sprite->source;
+static __attribute__((noinline)) void add_part(queue_pen *pen, const rkn_sprite_desc *sprite,
+                                               const placement *place) {
+    rkn_rect source =
+        is_unset(sprite->source) ? rkn_rect_at(0, 0, place->size.x, place->size.y) : sprite->source;
     rkn_render_area part = source_part(place, source);
     if (part.width == 0 || part.height == 0) return;
-    quad_set_source(pen->next, place, part);
-    rkn_rect shown = area_rect(part);
-    shown.x = source.x < 0 ? -source.x : 0;
-    shown.y = source.y < 0 ? -source.y : 0;
-    finish_sprite(pen, sprite, quad_flags(place, sprite->filter), rkn_vec2(source.w, source.h), shown);
+    rkn_render_quad *quad = pen->next;
+    quad_set_source(quad, place, part);
+
+    vec2s size = rkn_vec2(source.w, source.h);
+    float left = source.x < 0 ? -source.x : 0, top = source.y < 0 ? -source.y : 0;
+    edges box = {left, top, left + (float)part.width, top + (float)part.height};
+    if (sprite->flip_diagonal) {
+        size = rkn_vec2(size.y, size.x);
+        box = (edges){box[TOP], box[LEFT], box[BOTTOM], box[RIGHT]};
+    }
+    if (sprite->flip_x) box = (edges){size.x - box[LEFT], box[TOP], size.x - box[RIGHT], box[BOTTOM]};
+    if (sprite->flip_y) box = (edges){box[LEFT], size.y - box[TOP], box[RIGHT], size.y - box[BOTTOM]};
+    finish_sprite(pen, sprite, quad_flags(place, sprite->filter), from_origin(sprite, box, size));
+    if (sprite->flip_diagonal) quad_flip_diagonally(quad);
 }
 
 RKN_INLINE void add_sprite(queue_pen *pen, const rkn_sprite_desc *sprite, const placement *place) {
-    if (!is_unset(sprite->source)) {
+    if (!is_zero(sprite->source.w) || !is_zero(sprite->source.h) || sprite->flip_x || sprite->flip_y ||
+        sprite->flip_diagonal) {
         add_part(pen, sprite, place);
         return;
     }
     quad_set_whole_source(pen->next, place);
-    finish_sprite(pen, sprite, quad_flags(place, sprite->filter), place->size,
-                  rkn_rect_at(0, 0, place->size.x, place->size.y));
+    edges box = {0, 0, place->size.x, place->size.y};
+    finish_sprite(pen, sprite, quad_flags(place, sprite->filter), from_origin(sprite, box, place->size));
 }
 
 static __attribute__((noinline)) void add_sprite_to_new_run(const rkn_sprite_desc *sprite) {
@@ -99,6 +96,20 @@ void draw_sprites(const rkn_sprite_desc *descs, size_t size, size_t count, size_
     }
 }
 
+// The offset comes last, so that pieces that touch still do.
+RKN_INLINE void place_piece(rkn_render_quad *quad, const rkn_quad *piece, edges offset) {
+    edges box = edges_of_rect(piece->rect) + offset;
+    uint32_t flips = piece->flips;
+    if (__builtin_expect(flips == 0, 1)) {
+        quad_set_box(quad, box);
+        return;
+    }
+    if (flips & RKN_FLIP_X) box = (edges){box[RIGHT], box[TOP], box[LEFT], box[BOTTOM]};
+    if (flips & RKN_FLIP_Y) box = (edges){box[LEFT], box[BOTTOM], box[RIGHT], box[TOP]};
+    quad_set_box(quad, box);
+    if (flips & RKN_FLIP_DIAGONAL) quad_flip_diagonally(quad);
+}
+
 void draw_quads(const rkn_quads_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_quads_desc, desc, size, RKN_QUADS_DEFAULTS);
     if (desc->count == 0) return;
@@ -107,25 +118,27 @@ void draw_quads(const rkn_quads_desc *desc, size_t size) {
     float bottom_of_first = all.quads->rect.y + all.quads->rect.h + all.offset.y;
     if (!queue_open(placement_image(&place), all.layer, all.blend, bottom_of_first, all.count)) return;
 
-    uint16_t flags = quad_flags(&place, all.filter);
-    draw->pen.flags |= flags;
+    rkn_render_quad model = {.page = place.page, .flags = quad_flags(&place, all.filter)};
+    draw->pen.flags |= model.flags;
     rkn_render_quad *quad = draw->pen.next;
+    edges offset = edges_of_pair(all.offset.x, all.offset.y);
+    const texels corner = {place.u, place.v, 0, 0};
+    const uint32_t width = place.stand_in ? 0 : place.width, height = place.height;
     const char *at = (const char *)all.quads;
-    for (size_t i = 0; i < all.count; i++, at += all.stride) {
+    for (size_t left = all.count; left > 0; left--, at += all.stride) {
         const rkn_quad *piece = (const void *)at;
-        rkn_render_area part = {piece->u, piece->v, piece->width, piece->height};
-        if (!placement_holds(&place, part) && !place.stand_in) continue;
-        // The offset comes last, so that pieces that touch still do.
-        float left = piece->rect.x + all.offset.x, right = piece->rect.x + piece->rect.w + all.offset.x;
-        float top = piece->rect.y + all.offset.y, bottom = piece->rect.y + piece->rect.h + all.offset.y;
-        uint32_t flips = piece->flips;
-        if (flips & RKN_FLIP_X) swap_floats(&left, &right);
-        if (flips & RKN_FLIP_Y) swap_floats(&top, &bottom);
-        quad_set_box(quad, left, top, right, bottom);
-        if (flips & RKN_FLIP_DIAGONAL) quad_flip_diagonally(quad);
-        quad_set_source(quad, &place, part);
-        quad->color = all.tint == RKN_WHITE ? piece->color : color_product(piece->color, all.tint);
-        quad->flags = flags;
+        if (__builtin_expect(piece->width && piece->height && (uint32_t)piece->u + piece->width <= width &&
+                                 (uint32_t)piece->v + piece->height <= height,
+                             1))
+            texels_store(quad, texels_load(piece) + corner);
+        else if (width == 0)
+            quad_set_whole_source(quad, &place);
+        else
+            continue;
+        place_piece(quad, piece, offset);
+        quad->color =
+            __builtin_expect(all.tint == RKN_WHITE, 1) ? piece->color : color_product(piece->color, all.tint);
+        quad->page = model.page, quad->flags = model.flags;
         quad++;
     }
     draw->pen.next = quad;
@@ -144,16 +157,17 @@ void draw_points(const rkn_points_desc *desc, size_t size) {
     rkn_render_quad model = {.flags = plain ? RKN_RENDER_SOLID : quad_flags(place, all.filter)};
     quad_set_source(&model, place, part);
     draw->pen.flags |= model.flags;
-    float natural = (float)part.width, proportion = (float)part.height / natural;
+    float natural = (float)part.width, down = (float)part.height / natural / 2;
+    const edges unit = {-0.5F, -down, 0.5F, down};
+    const texels source = {model.u, model.v, model.width, model.height};
     rkn_render_quad *quad = draw->pen.next;
     for (size_t i = 0; i < all.count; i++, quad++) {
-        float x = all.x[i], y = all.y[i];
-        float across = (all.size ? all.size[i] : natural) / 2, down = across * proportion;
+        edges box = all.size ? unit * all.size[i] : unit * natural;
         if (all.rotation)
-            quad_set_turned_box(quad, rkn_vec2(x, y), turn_by(all.rotation[i]), -across, -down, across, down);
+            quad_set_turned_box(quad, rkn_vec2(all.x[i], all.y[i]), turn_by(all.rotation[i]), box);
         else
-            quad_set_box(quad, x - across, y - down, x + across, y + down);
-        quad->u = model.u, quad->v = model.v, quad->width = model.width, quad->height = model.height;
+            quad_set_box(quad, box + edges_of_pair(all.x[i], all.y[i]));
+        texels_store(quad, source);
         quad->color = all.color ? all.color[i] : RKN_WHITE;
         quad->page = model.page, quad->flags = model.flags;
     }

@@ -128,8 +128,7 @@ static void cover_picture(plane_rank rank, rkn_shader shader, const placement *p
     own->shader = shader;
     if (!queue_open(placement_image(place), 0, RKN_BLEND_ALPHA, 0, 1)) return;
     rkn_render_quad *quad = draw->pen.next++;
-    rkn_rect area = area_rect(draw->passes.items[0].screen.area);
-    quad_set_box(quad, area.x, area.y, area.x + area.w, area.y + area.h);
+    quad_set_box(quad, edges_of_rect(area_rect(draw->passes.items[0].screen.area)));
     quad_set_source(quad, place, part);
     quad->color = color;
     draw->pen.flags = quad->flags = place->flags;

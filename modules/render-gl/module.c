@@ -46,6 +46,7 @@ static void release(void) {
         if (rkn_slot_in_use(&gl->programs.items[id].slot)) program_destroy(id);
     for (uint32_t id = 1; id < gl->images.count; id++)
         if (rkn_slot_in_use(&gl->images.items[id].slot)) image_destroy(id);
+    glDeleteSamplers(1, &gl->nearest_sampler);
     glDeleteBuffers(1, &gl->quad_buffer);
     glDeleteVertexArrays(1, &gl->vertex_array);
     rkn_array_free(&gl->programs);

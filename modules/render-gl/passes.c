@@ -14,6 +14,11 @@ void passes_start(void) {
         glEnableVertexAttribArray(attribute);
         glVertexAttribDivisor(attribute, 1);
     }
+    glGenSamplers(1, &gl->nearest_sampler);
+    glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glEnable(GL_BLEND);
     glDisable(GL_DITHER);
 }
@@ -29,6 +34,18 @@ static void point_at_quad(size_t index) {
     glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, FIELD(color));
     glVertexAttribIPointer(4, 2, GL_UNSIGNED_SHORT, FIELD(page));
 #undef FIELD
+}
+
+// A long batch goes in pieces, so that the device is at work on one while the driver prepares the next.
+static void draw_quads(size_t first, size_t count) {
+    enum { PIECE = 8192 };
+    for (; count > PIECE; first += PIECE, count -= PIECE) {
+        point_at_quad(first);
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, PIECE);
+        glFlush();
+    }
+    point_at_quad(first);
+    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
 }
 
 static void set_blend(uint32_t blend) {
@@ -65,10 +82,10 @@ void pass_draw(const rkn_render_pass *pass, size_t size) {
         const rkn_render_batch *batch = rkn_render_batch_at(pass, i);
         glScissor(batch->clip.x, batch->clip.y, batch->clip.width, batch->clip.height);
         glBindTexture(GL_TEXTURE_2D_ARRAY, gl->images.items[batch->image].texture);
+        glBindSampler(0, batch->flags & RKN_RENDER_LINEAR ? 0 : gl->nearest_sampler);
         set_blend(batch->blend);
         program_use(batch, target);
-        point_at_quad(batch->first);
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batch->count);
+        draw_quads(batch->first, batch->count);
     }
 }
 

@@ -86,18 +86,19 @@ static uint32_t program_create(const char *name, const char *variant, const char
     kept->name = made;
     kept->view_points = glGetUniformLocation(made, "rkn_view_points");
     kept->view_matrix = glGetUniformLocation(made, "rkn_view_matrix");
+    kept->texel_size = glGetUniformLocation(made, "rkn_texel_size");
     kept->target_size = glGetUniformLocation(made, "rkn_target_size");
     return id;
 }
 
 bool programs_start(void) {
-    gl->nearest_only = program_create("quad.frag", "#define ALL_NEAREST\n", "");
-    gl->any_filter = gl->nearest_only ? program_create("quad.frag", "", "") : 0;
+    gl->nearest_only = program_create("quad.frag", "#define ALL_NEAREST true\n", "");
+    gl->any_filter = gl->nearest_only ? program_create("quad.frag", "#define ALL_NEAREST false\n", "") : 0;
     return gl->any_filter != 0;
 }
 
 uint32_t program_create_custom(const char *name, const char *source) {
-    return program_create(name, "#define CUSTOM\n", source);
+    return program_create(name, "#define ALL_NEAREST false\n#define CUSTOM\n", source);
 }
 
 void program_destroy(uint32_t id) {
@@ -136,6 +137,8 @@ void program_use(const rkn_render_batch *batch, const image *target) {
     glUseProgram(chosen->name);
     glUniform4f(chosen->view_points, view->from_x, view->from_y, view->to_x, view->to_y);
     glUniform4f(chosen->view_matrix, view->xx, view->xy, view->yx, view->yy);
+    const image *source = &gl->images.items[batch->image];
+    glUniform2f(chosen->texel_size, 1 / (float)source->width, 1 / (float)source->height);
     glUniform2f(chosen->target_size, (float)target->width, (float)target->height);
     for (size_t i = 0; i < batch->uniform_count; i++) set_uniform(chosen->name, &batch->uniforms[i]);
 }

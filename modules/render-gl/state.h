@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     rkn_slot slot;
     GLuint name;
-    GLint view_points, view_matrix, target_size;
+    GLint view_points, view_matrix, texel_size, target_size;
 } program;
 
 typedef struct {
@@ -27,6 +27,7 @@ typedef struct {
     uint32_t screen;                   // An image.
     uint32_t nearest_only, any_filter; // Programs.
     GLuint vertex_array, quad_buffer;
+    GLuint nearest_sampler; // Images are linear without it.
     const char *device;
     int32_t max_size;
     bool has_context;

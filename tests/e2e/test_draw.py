@@ -174,10 +174,12 @@ class Viewer(support.Case):
     def test_every_png_of_the_corpus_is_exact(self):
         paths = sorted((support.CORPUS / "png").glob("*.png"))
         self.assertGreater(len(paths), 100)
+        wrong = []
         for path in paths:
-            with self.subTest(path.name):
-                self.view(path)
-                self.assertTrue(list(self.image("out.png").getdata()) == conforming_pixels(path))
+            self.view(path)
+            if list(self.image("out.png").getdata()) != conforming_pixels(path):
+                wrong.append(path.name)
+        self.assertEqual(wrong, [])
 
     def test_jpeg_tga_and_bmp_load_and_are_refused_when_cut_short(self):
         for name, kind, mode, options in (("a.jpg", "JPEG", "RGB", {"subsampling": 0}),

@@ -119,8 +119,8 @@ static void a_steady_frame_is_one_call_and_allocates_and_uploads_nothing_new(voi
     assert_int_equal(stats.texture_bytes, 0);
     assert_in_range(stats.quad_bytes, 20000 * 40, 20100 * 40);
     rkn_memory_stats heap;
-    assert_true(rkn_memory_read_stats((rkn_tag){0}, &heap));
-    assert_int_equal(heap.frame_count, 0);
+    for (rkn_tag tag = {1}; rkn_memory_read_stats(tag, &heap); tag.index++)
+        if (heap.frame_count) fail_msg("%s allocated %zu times", heap.name, heap.frame_count);
 }
 
 static void write_png(const char *name, uint8_t *pixels, int32_t width, int32_t height) {
