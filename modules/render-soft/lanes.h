@@ -27,6 +27,7 @@ RKN_INLINE pixels load(const uint32_t *from) {
 }
 
 RKN_INLINE void store(uint32_t *to, pixels value) { __builtin_memcpy(to, &value, sizeof value); }
+RKN_INLINE void store_floats(float *to, floats value) { __builtin_memcpy(to, &value, sizeof value); }
 
 #ifdef SOFT_AVX2
 

@@ -7,10 +7,20 @@
 enum { TILE_STRIDE = TILE_WIDTH + 8, TILE_VECTORS = TILE_WIDTH / LANES };
 _Static_assert(TILE_WIDTH <= 256 && TILE_HEIGHT <= 256, "a place in a tile fits two bytes");
 
+enum { MAX_VECTORS = (TILE_HEIGHT + 1) * TILE_VECTORS };
+
+// The vectors that one shape covers, in columns.
+typedef struct {
+    uint32_t places[MAX_VECTORS]; // In the tile's pixels. While it is being made: x | y << 8 | the span's end
+                                  // << 16.
+    uint32_t lengths[MAX_VECTORS];        // Of the rest of the span.
+    float u[MAX_VECTORS], v[MAX_VECTORS]; // At the first lane.
+} vector_list;
+
 typedef struct {
     _Alignas(64) uint32_t pixels[TILE_HEIGHT * TILE_STRIDE];
-    uint32_t vectors[(TILE_HEIGHT + 1) * TILE_VECTORS]; // See list_vectors().
-    rkn_render_area area;                               // In the target.
+    vector_list list;
+    rkn_render_area area; // In the target.
 } tile;
 
 typedef struct {
@@ -57,7 +67,8 @@ RKN_INLINE void blit(tile *into, const command *piece, brush with) {
     uint32_t *top = corner_of(into, piece);
     for (int32_t left = piece->width; left > 0; left -= LANES, column += LANES, top += LANES) {
         pixels wanted = keep_first(splat(UINT32_MAX), left);
-        for (ptrdiff_t y = 0; y < rows; y++) put(with, top + y * TILE_STRIDE, shade(with, load(column + y * stride)) & wanted);
+        for (ptrdiff_t y = 0; y < rows; y++)
+            put(with, top + y * TILE_STRIDE, shade(with, load(column + y * stride)) & wanted);
     }
 }
 
@@ -78,7 +89,7 @@ RKN_INLINE void find_rows(const tile *into, const command *piece, float *v) {
     for (int32_t y = 0; y < piece->height; y += LANES) {
         floats found = clamp(at_corner(form->v, into) + from_column(piece->y + y) * (float)form->v.per_y,
                              (float)(form->height - 1));
-        __builtin_memcpy(v + y, &found, sizeof found);
+        store_floats(v + y, found);
     }
 }
 
@@ -171,20 +182,34 @@ RKN_INLINE void find_crossings(const tile *into, const command *piece, crossings
     }
 }
 
-// Lists the vectors that the spans take, each as x | y << 8 | the span's end << 16. One loop over that list
-// has no branch to mispredict, where a loop for each row would have one in every few vectors.
-static uint32_t *list_vectors(const tile *into, const command *piece, uint32_t *list) {
+// Lists the vectors that the spans take. One loop over that list has no branch to mispredict, where a loop
+// for each row would have one in every few vectors.
+static size_t list_vectors(tile *into, const command *piece) {
     crossings rows;
     find_crossings(into, piece, &rows);
+    vector_list *list = &into->list;
     const int32_t width = piece->width;
+    uint32_t *next = list->places;
     for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
         int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
                 right = max_int(rows.cut[0][y], rows.cut[1][y]);
         for (int32_t x = 0; x < width; x += LANES * LANES)
-            store(list + x / LANES, (pixels)(LANE_NUMBERS * LANES + (left + x + (y << 8) + (right << 16))));
-        list += (uint32_t)(right - left + LANES - 1) / LANES;
+            store(next + x / LANES, (pixels)(LANE_NUMBERS * LANES + (left + x + (y << 8) + (right << 16))));
+        next += (uint32_t)(right - left + LANES - 1) / LANES;
     }
-    return list;
+    store(next, splat(0));
+
+    const size_t count = (size_t)(next - list->places);
+    const gradient u = piece->shape->u, v = piece->shape->v;
+    const float u_corner = at_corner(u, into), v_corner = at_corner(v, into);
+    for (size_t i = 0; i < count; i += LANES) {
+        ints place = (ints)load(list->places + i), x = place & 0xff, y = place >> 8 & 0xff;
+        store(list->places + i, (pixels)(y * TILE_STRIDE + x));
+        store(list->lengths + i, (pixels)((place >> 16) - x));
+        store_floats(list->u + i, u_corner + to_floats(y) * (float)u.per_y + to_floats(x) * (float)u.per_x);
+        store_floats(list->v + i, v_corner + to_floats(y) * (float)v.per_y + to_floats(x) * (float)v.per_x);
+    }
+    return count;
 }
 
 RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
@@ -198,23 +223,20 @@ RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
 }
 
 RKN_INLINE void spans(tile *into, const command *piece, brush with, command_kind kind) {
-    const uint32_t *end = list_vectors(into, piece, into->vectors);
+    const size_t count = list_vectors(into, piece);
+    const vector_list *list = &into->list;
     const shape form = *piece->shape;
-    const float u_corner = at_corner(form.u, into), v_corner = at_corner(form.v, into);
+    const floats u_along = from_column(0) * (float)form.u.per_x,
+                 v_along = from_column(0) * (float)form.v.per_x;
     const pixels solid = shade(with, splat(*form.texels));
-    for (const uint32_t *each = into->vectors; each != end; each++) {
-        ints place = (ints)splat(*each), columns = (place & 0xff) + LANE_NUMBERS;
-        floats x = to_floats(columns), y = to_floats(place >> 8 & 0xff);
-        floats u =
-            clamp(u_corner + y * (float)form.u.per_y + x * (float)form.u.per_x, (float)(form.width - 1));
-        floats v =
-            clamp(v_corner + y * (float)form.v.per_y + x * (float)form.v.per_x, (float)(form.height - 1));
+    for (size_t i = 0; i < count; i++) {
+        floats u = clamp(list->u[i] + u_along, (float)(form.width - 1));
+        floats v = clamp(list->v[i] + v_along, (float)(form.height - 1));
         pixels source = solid;
         if (kind == COMMAND_SPANS)
             source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
         if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
-        put(with, into->pixels + (size_t)(*each >> 8 & 0xff) * TILE_STRIDE + (*each & 0xff),
-            source & (pixels)(columns < place >> 16));
+        put(with, into->pixels + list->places[i], keep_first(source, (int32_t)list->lengths[i]));
     }
 }
 
@@ -232,7 +254,13 @@ RKN_INLINE void run_with(tile *into, const command *piece, brush with) {
     }
 }
 
-__attribute__((noinline)) static void run_any(tile *into, const command *piece) {
+RKN_INLINE void prefetch(const void *memory, size_t size) {
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)memory + at);
+}
+
+// The shapes of one tile lie far apart in memory, so the `next` is asked for early.
+__attribute__((noinline)) static void run_any(tile *into, const command *piece, const command *next) {
+    if (next->kind >= COMMAND_STRETCH) prefetch(next->shape, sizeof(shape) + 5 * sizeof(edge));
     channels tint = tint_factors(piece->color);
     if (piece->blend == RKN_RENDER_ADD)
         run_with(into, piece, (brush){RKN_RENDER_ADD, true, tint});
@@ -247,12 +275,11 @@ __attribute__((noinline)) static void run_any(tile *into, const command *piece) 
 static void run_bin(tile *into, const bin *list) {
     for (const command_block *block = list->first; block; block = block->next) {
         const command *end = block->next ? block->commands + BLOCK_COMMANDS : list->cursor;
-        for (size_t at = 0; block->next && at < sizeof *block; at += 64)
-            __builtin_prefetch((const char *)block->next + at);
+        if (block->next) prefetch(block->next, sizeof *block);
         for (const command *piece = block->commands; piece != end; piece++) {
             // Small sprites and glyphs come in great numbers, so they skip the dispatch.
             if (piece->kind != COMMAND_BLIT || piece->blend != RKN_RENDER_ALPHA)
-                run_any(into, piece);
+                run_any(into, piece, piece + 1 == end ? piece : piece + 1);
             else if (piece->color == RKN_WHITE)
                 blit(into, piece, (brush){.mode = RKN_RENDER_ALPHA});
             else

@@ -6,7 +6,7 @@
 #include <rekindle/str.h>
 #include <string.h>
 
-enum { PAGE_SIDE = 512, BORDER = 1, SERIAL_SHIFT = 48 };
+enum { PAGE_SIDE = 512, BORDER = 1 };
 
 glyph_style glyph_style_make(float size, float spread, bool hard) {
     // Steps of a quarter pixel, then of 1/128 or less; hard glyphs have whole sizes however large.
@@ -111,24 +111,26 @@ static const uint64_t *render(const raster_request *request, uint64_t key) {
     return rkn_map_find(&state->glyphs.places, key);
 }
 
-const glyph_picture *glyphs_find(const font *from, uint32_t glyph, const glyph_style *style, uint32_t shift) {
+void glyphs_fetch(const font *from, const glyph_style *style, uint64_t key, glyph_picture *copy) {
     glyph_cache *cache = &state->glyphs;
-    uint64_t key = (uint64_t)from->serial << SERIAL_SHIFT | (uint64_t)glyph << 32 | style->code | shift;
     const uint64_t *place = rkn_map_find(&cache->places, key);
+    float shift = (float)(key % GLYPH_SHIFTS) / GLYPH_SHIFTS;
     if (!place)
-        place = render(&(raster_request){&from->face, glyph, style->size, (float)shift / GLYPH_SHIFTS,
+        place = render(&(raster_request){&from->face, (uint16_t)(key >> 32), style->size, shift,
                                          style->spread, style->hard},
                        key);
-    if (!place) return NULL;
+    cache->has_recent = true;
+    *copy = (glyph_picture){.key = key};
+    if (!place) return;
     glyph_page *page = &cache->pages.items[*place >> 32];
     page->last_used = cache->frame;
-    return &page->pictures.items[(uint32_t)*place];
+    *copy = page->pictures.items[(uint32_t)*place];
 }
 
 void glyphs_forget(uint16_t font_serial) {
     rkn_array_each (page, &state->glyphs.pages) {
         rkn_array_each (picture, &page->pictures) {
-            if (!picture->key || picture->key >> SERIAL_SHIFT != font_serial) continue;
+            if (!picture->key || picture->key >> KEY_SERIAL_SHIFT != font_serial) continue;
             rkn_map_remove(&state->glyphs.places, picture->key);
             picture->key = 0;
         }
@@ -145,6 +147,8 @@ void glyphs_trim(void) {
         if (!idlest) break;
         drop_page(idlest);
     }
+    if (cache->has_recent) memset(cache->recent, 0, sizeof cache->recent);
+    cache->has_recent = false;
     cache->frame++;
 }
 

@@ -92,26 +92,27 @@ static void choose_glyph(pen *nib, layout *text) {
         nib->from = first;
 }
 
-void pen_pass_any(pen *nib, layout *text) {
-    pen last = *nib;
-    nib->character = decode(text, &nib->at);
-    nib->x = nib->end;
-    if (is_invisible(nib->character)) {
-        nib->from = NULL;
-        nib->takes_room = nib->character == '\t';
-        if (nib->takes_room) nib->end = next_tab_stop(text, nib->end);
-        return;
+pen pen_passed(pen last, layout *text) {
+    pen nib = last;
+    nib.character = decode(text, &nib.at);
+    nib.x = nib.end;
+    if (is_invisible(nib.character)) {
+        nib.from = NULL;
+        nib.takes_room = nib.character == '\t';
+        if (nib.takes_room) nib.end = next_tab_stop(text, nib.end);
+        return nib;
     }
-    nib->character = take_accents(text, nib->character, &nib->at);
-    choose_glyph(nib, text);
-    float advance = advance_of(text, nib->from, nib->glyph);
-    nib->takes_room = advance > 0;
-    if (nib->takes_room && nib->has_begun) nib->x += snapped(text, text->desc->letter_spacing);
-    if (nib->glyph && last.glyph && nib->from == last.from && kerning_exists(&nib->from->face))
-        nib->x += snapped(text, (float)font_kerning(nib->from, last.glyph, nib->glyph) *
-                                    (text->size / (float)nib->from->face.em));
-    nib->end = nib->x + advance;
-    nib->has_begun = true;
+    nib.character = take_accents(text, nib.character, &nib.at);
+    choose_glyph(&nib, text);
+    float advance = advance_of(text, nib.from, nib.glyph);
+    nib.takes_room = advance > 0;
+    if (nib.takes_room && nib.has_begun) nib.x += snapped(text, text->desc->letter_spacing);
+    if (nib.glyph && last.glyph && nib.from == last.from && kerning_exists(&nib.from->face))
+        nib.x += snapped(text, (float)font_kerning(nib.from, last.glyph, nib.glyph) *
+                                   (text->size / (float)nib.from->face.em));
+    nib.end = nib.x + advance;
+    nib.has_begun = true;
+    return nib;
 }
 
 // Lines
@@ -128,13 +129,16 @@ static line wrap(layout *text, line whole) {
         pen_pass(&nib, text);
         bool is_ink = nib.takes_room && !is_breaking_space(nib.character);
         line up_to_here = {whole.begin, ink_end, at};
-        if (is_ink && ink_end > whole.begin && may_break_between(before, nib.character)) at_break = up_to_here;
+        if (is_ink && ink_end > whole.begin && may_break_between(before, nib.character))
+            at_break = up_to_here;
         // A word that is too long for any line is cut where it overflows.
         if (is_ink && follows_something && nib.end > limit) return at_break.next ? at_break : up_to_here;
         if (is_ink || (!nib.takes_room && at == ink_end)) ink_end = nib.at;
         // The dash of "-x" belongs to its word, and an accent to its letter.
-        if (nib.character == '-' && (!before || is_breaking_space(before))) before = 'x';
-        else if (!is_mark(nib.character)) before = nib.character;
+        if (nib.character == '-' && (!before || is_breaking_space(before)))
+            before = 'x';
+        else if (!is_mark(nib.character))
+            before = nib.character;
     }
     if (nib.end > limit) whole.end = ink_end;
     return whole;

@@ -45,14 +45,15 @@ float layout_height(const layout *text, size_t lines);
 float layout_top(layout *text);
 float layout_left(layout *text, line row);
 
-void pen_pass_any(pen *nib, layout *text);
+// By value, so that the caller's pen can stay in registers.
+pen pen_passed(pen last, layout *text);
 
 static inline void pen_pass(pen *nib, layout *text) {
     uint32_t character = text->text[nib->at];
     font *first = text->chain.fonts[0];
     bool may_have_accent = nib->at + 1 < text->length && text->text[nib->at + 1] >= ASCII;
     if (!text->plain || character >= ASCII || may_have_accent || !first->ascii[character].glyph) {
-        pen_pass_any(nib, text);
+        *nib = pen_passed(*nib, text);
         return;
     }
     float end = nib->end + (float)first->ascii[character].advance * text->scale;

@@ -6,7 +6,7 @@
 #include <rekindle/log.h>
 #include <rekindle/loop.h>
 
-enum { RUN_LENGTH = 256 };
+enum { RUN_LENGTH = 256, MAX_LINE_PIXELS = 1 << 28 };
 
 // Above this size a whole pixel is a fine enough step between glyphs.
 enum { MAX_SHIFTED_SIZE = 40 };
@@ -54,39 +54,42 @@ static grid choose_grid(const layout *text, vec2s pos) {
     return cells;
 }
 
-static void flush(glyph_run *run) {
+static void flush(glyph_run *run, rkn_texture next) {
     if (run->desc.count) rkn_draw_quads_with(&run->desc);
     run->desc.count = 0;
+    run->desc.texture = next;
 }
 
 static void paint_line(layout *text, line row, float baseline, const grid *cells, const coat *paint,
                        glyph_run *run) {
-    float scale = cells->pixels_per_unit, unit = 1 / scale, left = layout_left(text, row);
-    float line_x = floorf(left * scale + 0.5F) + paint->offset.x,
-          y = floorf(baseline * scale + 0.5F) + paint->offset.y;
-    float first_x = cells->visible.x - left, last_x = first_x + cells->visible.w;
-    int64_t shift_mask = paint->style.hard || paint->style.size > MAX_SHIFTED_SIZE ? 0 : GLYPH_SHIFTS - 1;
-    float rounding = shift_mask ? 0.5F : GLYPH_SHIFTS / 2.0F;
-    int border = cells->smoothed;
+    const float scale = cells->pixels_per_unit, unit = 1 / scale, left = layout_left(text, row),
+                border = cells->smoothed;
+    const float line_x = floorf(left * scale + 0.5F) + paint->offset.x - border;
+    const float line_y = floorf(baseline * scale + 0.5F) + paint->offset.y - border;
+    const float first_x = fmaxf(cells->visible.x - left, -MAX_LINE_PIXELS * unit);
+    const float last_x = fminf(cells->visible.x + cells->visible.w - left, MAX_LINE_PIXELS * unit);
+    const glyph_style style = paint->style;
+    const uint32_t shift_mask = style.hard || style.size > MAX_SHIFTED_SIZE ? 0 : GLYPH_SHIFTS - 1;
+    const float rounding = shift_mask ? 0.5F : GLYPH_SHIFTS / 2.0F;
+    const int margin = cells->smoothed;
 
     for (pen nib = {.at = row.begin}; nib.at < row.end;) {
         pen_pass(&nib, text);
         if (!nib.from || !(nib.x >= first_x && nib.x <= last_x)) continue;
-        int64_t steps = (int64_t)(fminf(fabsf(nib.x) * scale, 1e15F) * GLYPH_SHIFTS + rounding);
-        if (nib.x < 0) steps = -steps;
+        int32_t steps = (int32_t)(nib.x * (scale * GLYPH_SHIFTS) + rounding);
         const glyph_picture *picture =
-            glyphs_find(nib.from, nib.glyph, &paint->style, (uint32_t)(steps & shift_mask));
-        if (!picture || !picture->width) continue;
-        if (run->desc.count == RUN_LENGTH || picture->texture.id != run->desc.texture.id) flush(run);
-        run->desc.texture = picture->texture;
+            glyphs_find(&state->glyphs, nib.from, nib.glyph, &style, (uint32_t)steps & shift_mask);
+        if (!picture->width) continue;
+        if (run->desc.count == RUN_LENGTH || picture->texture.id != run->desc.texture.id)
+            flush(run, picture->texture);
 
-        int64_t x = (steps & ~(int64_t)(GLYPH_SHIFTS - 1)) / GLYPH_SHIFTS + picture->left - border;
-        int width = picture->width + 2 * border, height = picture->height + 2 * border;
+        int x = (steps >> GLYPH_SHIFT_BITS) + picture->left;
+        int width = picture->width + 2 * margin, height = picture->height + 2 * margin;
         run->quads[run->desc.count++] =
-            (rkn_quad){{(line_x + (float)x) * unit, (y + (float)(picture->top - border)) * unit,
+            (rkn_quad){{(line_x + (float)x) * unit, (line_y + (float)picture->top) * unit,
                         (float)width * unit, (float)height * unit},
-                       (uint16_t)(picture->u - border),
-                       (uint16_t)(picture->v - border),
+                       (uint16_t)(picture->u - margin),
+                       (uint16_t)(picture->v - margin),
                        (uint16_t)width,
                        (uint16_t)height,
                        paint->color,
@@ -107,7 +110,7 @@ static void paint_coat(layout *text, float top, const grid *cells, const coat *p
         row = layout_line(text, row.next);
         if (baseline >= cells->visible.y) paint_line(text, row, baseline, cells, paint, &run);
     }
-    flush(&run);
+    flush(&run, (rkn_texture){0});
 }
 
 static rkn_color faded(rkn_color color, rkn_color with) {

@@ -219,7 +219,8 @@ bool raster_glyph(const raster_request *request, rkn_arena *arena, glyph_mask *m
     if (!mask->coverage) return false;
 
     int advance = (int)roundf((float)typeface_advance(request->face, request->glyph) * fit.scale);
-    if (!(request->hard ? fill_hard(&scaled, advance, mask, arena) : fill(&scaled, request->shift, mask, arena)))
+    if (!(request->hard ? fill_hard(&scaled, advance, mask, arena)
+                        : fill(&scaled, request->shift, mask, arena)))
         return false;
     if (request->spread > 0 && request->hard) spread_hard(mask, (int)request->spread);
     if (request->spread > 0 && !request->hard) spread_smooth(&scaled, request, mask);

@@ -55,8 +55,8 @@ static void draw_font(const view_subject *subject) {
         y += sizes[i] + 8;
         rkn_draw_text(.text = rkn_text_format("%.0f", (double)sizes[i]), .pos = rkn_vec2(MARGIN, y),
                       .size = 11, .face = RKN_FACE_MONO, .valign = RKN_VALIGN_BASELINE, .color = 0x707488ff);
-        rkn_draw_text(.text = sample, .font = font, .pos = rkn_vec2(MARGIN + 28, y), .size = sizes[i], .color = ink,
-                      .valign = RKN_VALIGN_BASELINE);
+        rkn_draw_text(.text = sample, .font = font, .pos = rkn_vec2(MARGIN + 28, y), .size = sizes[i],
+                      .color = ink, .valign = RKN_VALIGN_BASELINE);
     }
     rkn_draw_pop();
 
@@ -64,8 +64,8 @@ static void draw_font(const view_subject *subject) {
     for (int cell = 0; character && cell < COLUMNS * ROWS;
          cell++, character = next_character(font, character)) {
         int column = cell % COLUMNS, row = cell / COLUMNS;
-        rkn_draw_text(.text = utf8_of(character), .font = font, .size = 24, .color = ink, .align = RKN_ALIGN_CENTER,
-                      .valign = RKN_VALIGN_BASELINE,
+        rkn_draw_text(.text = utf8_of(character), .font = font, .size = 24, .color = ink,
+                      .align = RKN_ALIGN_CENTER, .valign = RKN_VALIGN_BASELINE,
                       .pos =
                           rkn_vec2(MARGIN + ((float)column + 0.5F) * CELL, y + 16 + (float)(row + 1) * CELL));
     }
