@@ -7,19 +7,20 @@
 enum { TILE_STRIDE = TILE_WIDTH + 8, TILE_VECTORS = TILE_WIDTH / LANES };
 _Static_assert(TILE_WIDTH <= 256 && TILE_HEIGHT <= 256, "a place in a tile fits two bytes");
 
-enum { MAX_VECTORS = (TILE_HEIGHT + 1) * TILE_VECTORS };
+// Spans are cut into runs of one length for every instruction set, so that coordinates round alike.
+enum { RUN = 8, MAX_RUNS = (TILE_HEIGHT + 1) * TILE_WIDTH / RUN };
 
-// The vectors that one shape covers, in columns.
+// The runs that one shape covers, in columns.
 typedef struct {
-    uint32_t places[MAX_VECTORS]; // In the tile's pixels. While it is being made: x | y << 8 | the span's end
-                                  // << 16.
-    uint32_t lengths[MAX_VECTORS];        // Of the rest of the span.
-    float u[MAX_VECTORS], v[MAX_VECTORS]; // At the first lane.
-} vector_list;
+    uint32_t places[MAX_RUNS];  // In the tile's pixels. While it is being made: x | y << 8 | the span's end
+                                // << 16.
+    uint32_t lengths[MAX_RUNS]; // Of the rest of the span.
+    float u[MAX_RUNS], v[MAX_RUNS]; // At its first pixel.
+} run_list;
 
 typedef struct {
     _Alignas(64) uint32_t pixels[TILE_HEIGHT * TILE_STRIDE];
-    vector_list list;
+    run_list list;
     rkn_render_area area; // In the target.
 } tile;
 
@@ -182,20 +183,20 @@ RKN_INLINE void find_crossings(const tile *into, const command *piece, crossings
     }
 }
 
-// Lists the vectors that the spans take. One loop over that list has no branch to mispredict, where a loop
-// for each row would have one in every few vectors.
-static size_t list_vectors(tile *into, const command *piece) {
+// Lists the runs that the spans take. One loop over that list has no branch to mispredict, where a loop
+// for each row would have one in every few runs.
+static size_t list_runs(tile *into, const command *piece) {
     crossings rows;
     find_crossings(into, piece, &rows);
-    vector_list *list = &into->list;
+    run_list *list = &into->list;
     const int32_t width = piece->width;
     uint32_t *next = list->places;
     for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
         int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
                 right = max_int(rows.cut[0][y], rows.cut[1][y]);
-        for (int32_t x = 0; x < width; x += LANES * LANES)
-            store(next + x / LANES, (pixels)(LANE_NUMBERS * LANES + (left + x + (y << 8) + (right << 16))));
-        next += (uint32_t)(right - left + LANES - 1) / LANES;
+        for (int32_t x = 0; x < width; x += LANES * RUN)
+            store(next + x / RUN, (pixels)(LANE_NUMBERS * RUN + (left + x + (y << 8) + (right << 16))));
+        next += (uint32_t)(right - left + RUN - 1) / RUN;
     }
     store(next, splat(0));
 
@@ -223,20 +224,23 @@ RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
 }
 
 RKN_INLINE void spans(tile *into, const command *piece, brush with, command_kind kind) {
-    const size_t count = list_vectors(into, piece);
-    const vector_list *list = &into->list;
+    const size_t count = list_runs(into, piece);
+    const run_list *list = &into->list;
     const shape form = *piece->shape;
-    const floats u_along = from_column(0) * (float)form.u.per_x,
-                 v_along = from_column(0) * (float)form.v.per_x;
     const pixels solid = shade(with, splat(*form.texels));
-    for (size_t i = 0; i < count; i++) {
-        floats u = clamp(list->u[i] + u_along, (float)(form.width - 1));
-        floats v = clamp(list->v[i] + v_along, (float)(form.height - 1));
-        pixels source = solid;
-        if (kind == COMMAND_SPANS)
-            source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
-        if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
-        put(with, into->pixels + list->places[i], keep_first(source, (int32_t)list->lengths[i]));
+    for (int32_t part = 0; part < RUN; part += LANES) {
+        const floats u_along = from_column(part) * (float)form.u.per_x,
+                     v_along = from_column(part) * (float)form.v.per_x;
+        for (size_t i = 0; i < count; i++) {
+            floats u = clamp(list->u[i] + u_along, (float)(form.width - 1));
+            floats v = clamp(list->v[i] + v_along, (float)(form.height - 1));
+            pixels source = solid;
+            if (kind == COMMAND_SPANS)
+                source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
+            if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
+            put(with, into->pixels + list->places[i] + part,
+                keep_first(source, (int32_t)list->lengths[i] - part));
+        }
     }
 }
 
