@@ -82,7 +82,7 @@ static void unload(rkn_asset asset, void *loaded) {
 
 bool fonts_start(void) {
     state->fonts.fallbacks =
-        rkn_world_block(.name = "font_fallbacks", .type = RKN_TYPE(font_fallback), .max_bytes = 1 << 20);
+        rkn_world_block(.name = "text.fallbacks", .type = RKN_TYPE(font_fallback), .max_bytes = 1 << 20);
     return state->fonts.fallbacks != NULL;
 }
 

@@ -59,7 +59,7 @@ class Text(support.Case):
                                  "--set", "modules.render=null")
         replayed = self.rekindle(*common, "--replay", "run.replay", "--set", "modules.render=soft", "--set", "window.scale=2")
         self.assertEqual(recorded.stdout, replayed.stdout)
-        self.assertIn("asset:/font.ttf", str(self.dump("end.save")["world"]["font_fallbacks"]))
+        self.assertIn("asset:/font.ttf", str(self.dump("end.save")["blocks"]["text.fallbacks"]))
 
     def test_the_viewer_shows_a_specimen_on_a_clear_ground_and_refuses_half_a_font(self):
         pictures = []

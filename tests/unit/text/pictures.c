@@ -187,6 +187,35 @@ static void steady_text_is_one_draw_call_and_neither_allocates_nor_uploads(void 
     assert_int_equal(heap.frame_count, 0);
 }
 
+static void text_returns_after_running_out_of_memory_and_after_a_restart(void **unused) {
+    start("window.size=128x128", NULL);
+    rkn_memory_set_budget(rkn_memory_tag("text"), 1);
+    show(.text = "TT", .face = RKN_FACE_PIXEL, .size = 8);
+    assert_int_equal(ink(), 0);
+    assert_int_equal(engine_logged("some text is not drawn"), 1);
+    rkn_memory_set_budget(rkn_memory_tag("text"), 0);
+    capture(draw_shown);
+    assert_int_equal(ink(), 22);
+    rkn_loop_restart();
+    engine_frames(10);
+    capture(draw_shown);
+    assert_int_equal(ink(), 22);
+}
+
+static void draw_sorted(void) {
+    rkn_draw_sort_by_y(0);
+    draw_shown();
+}
+
+static void sorting_by_y_keeps_letters_above_their_outline_and_shadow(void **unused) {
+    start("window.size=128x128", NULL);
+    show(.text = "Hg", .size = 40, .outline = 3, .shadow = rkn_vec2(2, 2));
+    int unsorted = ink();
+    assert_true(unsorted > 100);
+    capture(draw_sorted);
+    assert_int_equal(ink(), unsorted);
+}
+
 static void absurd_numbers_draw_nothing(void **unused) {
     start("window.size=128x128", NULL);
     show(.text = "A", .size = NAN);
@@ -199,7 +228,9 @@ static void absurd_numbers_draw_nothing(void **unused) {
     assert_logged("outside `draw`");
 }
 
-TESTS(cmocka_unit_test(cff_outlines_are_drawn_too),
+TESTS(cmocka_unit_test(text_returns_after_running_out_of_memory_and_after_a_restart),
+      cmocka_unit_test(sorting_by_y_keeps_letters_above_their_outline_and_shadow),
+      cmocka_unit_test(cff_outlines_are_drawn_too),
       cmocka_unit_test(a_glyph_lands_on_whole_pixels_wherever_it_is_put),
       cmocka_unit_test(text_is_sharp_at_a_content_scale_of_two),
       cmocka_unit_test(text_is_sharp_under_a_virtual_resolution),
