@@ -21,6 +21,7 @@ typedef struct {
     rkn_replay_outcome (*rerun_next)(void);
     void (*close)(void);
     bool (*playing)(void);
+    const char *(*source)(void);
 } rkn_replay_api;
 
 #define RKN_REPLAY_INTERFACE "rkn.replay/1", "replay", 0, RKN_REQUIRED
@@ -55,3 +56,6 @@ RKN_INLINE void rkn_replay_close(void) { rkn_replay_table()->close(); }
 
 // Whether --replay drives this run, which then exits at the file's end.
 RKN_INLINE bool rkn_replay_playing(void) { return rkn_replay_table()->playing(); }
+
+// The path of the file that the world has come from, until a step runs with live input; or NULL.
+RKN_INLINE const char *rkn_replay_source(void) { return rkn_replay_table()->source(); }

@@ -8,6 +8,7 @@
 #include <rekindle/replay.h>
 #include <rekindle/serial.h>
 #include <rekindle/snapshot.h>
+#include <rekindle/time.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -22,9 +23,15 @@ typedef struct {
     rkn_array(const void *) muted; // Draw hooks that have faulted in this build.
     rkn_buffer journal;            // Of the step that was rolled back.
     bool retry;                    // The next live step gets that journal.
-    bool keeps_snapshots, swapping, waiting;
+    bool keeps_snapshots, swapping, recovering, waiting;
     bool reported; // The process is being abandoned for the fault in `last`.
 } fault_state;
+
+typedef struct {
+    void (*run)(void *user);
+    void *user;
+    bool draws;
+} guarded_call;
 
 RKN_STATE(fault_state, fault);
 
@@ -40,8 +47,8 @@ static bool make_folder(void) { return rkn_os_make_folders(rkn_loop_launch()->us
 static const char *leave_replay(void) {
     rkn_bytes journal = rkn_journal_current();
     bool ended = rkn_replay_end_with(in_step_proper() ? &journal : NULL);
-    if (rkn_replay_playing()) {
-        fault->last.fault.replay = rkn_loop_launch()->replay;
+    if (rkn_replay_source()) {
+        fault->last.fault.replay = rkn_replay_source(); // It may be the very file that would be overwritten.
     } else if (ended && make_folder() && rkn_replay_write(fault->replay_path)) {
         fault->last.fault.replay = fault->replay_path;
     } else {
@@ -122,21 +129,6 @@ static void set_waiting(bool waiting) {
     if (!waiting) fault->muted.count = 0;
 }
 
-// An overrun that only the canary has seen has no place yet: run the code again, watching those bytes.
-static void find_overrun(const rkn_block *block, void (*run)(void *user), void *user) {
-    rkn_trap again;
-    size_t size = block->count * block->stride;
-    rkn_bytes canary = {(const uint8_t *)block->items + size,
-                        (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
-    if (in_step_proper()) rkn_snapshot_restore();
-    bool found = !rkn_guard_run_watching(run, user, canary, &again) && again.kind == RKN_TRAP_OVERRUN;
-    while (rkn_world_overrun()) continue;
-    if (!found) return;
-    memcpy(fault->last.trap.frames, again.frames, sizeof again.frames);
-    fault->last.trap.frame_count = again.frame_count;
-    if (in_step_proper()) fault->last.fault.phase = rkn_loop_phase();
-}
-
 static void keep_journal_for_retry(bool step_undone) {
     rkn_bytes journal = rkn_journal_current();
     rkn_buffer_truncate(&fault->journal, 0);
@@ -145,22 +137,58 @@ static void keep_journal_for_retry(bool step_undone) {
                    rkn_buffer_append(&fault->journal, journal.data, journal.size);
 }
 
-static void recover(bool step_undone) {
-    const rkn_launch *launch = rkn_loop_launch();
-    bool exits = launch->has_ticks || launch->packed || rkn_replay_playing();
-    const char *why_no_replay = leave_replay();
-    report_find_frames(&fault->last, true);
-    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.",
-                   why_no_replay);
-    rkn_snapshot_restore();
-    keep_journal_for_retry(step_undone);
-    if (exits) rkn_loop_exit(1);
-}
-
 static _Noreturn void give_up(void) {
     fault->reported = true;
     rkn_guard_abandon(&fault->last.trap);
     __builtin_unreachable();
+}
+
+static void roll_back(void) {
+    if (!fault->keeps_snapshots || !rkn_snapshot_roll_back()) give_up();
+}
+
+// An overrun that only the canary has seen has no place yet: run the code again, watching those bytes.
+static void locate_overrun(const rkn_block *block, const guarded_call *call) {
+    if (!call->draws) {
+        roll_back();
+        rkn_snapshot_restore();
+    }
+    size_t size = block->count * block->stride;
+    rkn_bytes canary = {(const uint8_t *)block->items + size, (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
+    rkn_trap again;
+    if (rkn_guard_run_watching(call->run, call->user, canary, &again) || again.kind != RKN_TRAP_OVERRUN) return;
+    fault->last.trap = again;
+    fault->last.fault.phase = rkn_loop_phase();
+}
+
+static void note_overrun(const rkn_block *block, const guarded_call *call) {
+    rkn_trap trap = {.kind = RKN_TRAP_OVERRUN, .address = (uintptr_t)block->items};
+    snprintf(trap.last_memory_operation, sizeof trap.last_memory_operation, "%s", rkn_memory_last_operation());
+    report_begin(&fault->last, &trap, fault->scene);
+    if (!call->draws) fault->last.fault.phase = rkn_time_steps() ? RKN_PHASE_TICK : RKN_PHASE_INIT;
+    locate_overrun(block, call);
+}
+
+static void note_trap(rkn_trap *trap) {
+    if (trap->kind == RKN_TRAP_BAD_WRITE && rkn_world_block_holding((const void *)trap->address))
+        trap->kind = RKN_TRAP_OVERRUN;
+    report_begin(&fault->last, trap, fault->scene);
+}
+
+static void recover(const guarded_call *call) {
+    const rkn_launch *launch = rkn_loop_launch();
+    bool exits = launch->has_ticks || launch->packed || rkn_replay_playing();
+    bool undoes_step = !call->draws || rkn_snapshot_read_age() == RKN_SNAPSHOT_STEPPED;
+    while (rkn_world_overrun()) continue; // Asking lays each canary again.
+    roll_back();
+    if (call->draws && !rkn_array_push(&fault->muted, call->user)) give_up();
+    const char *why_no_replay = leave_replay();
+    report_find_frames(&fault->last, true);
+    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.", why_no_replay);
+    set_waiting(true);
+    rkn_snapshot_restore(); // Only now may caches be rebuilt: the replay had to be left first.
+    keep_journal_for_retry(undoes_step);
+    if (exits) rkn_loop_exit(1);
 }
 
 // The guard
@@ -179,31 +207,6 @@ static void prepare_snapshot(bool drawing) {
     rkn_log_warn("a fault could not be rolled back now: %s", rkn_error());
 }
 
-static void handle_trap(rkn_trap *trap, const rkn_block *overrun, bool drawing, void (*run)(void *user),
-                        void *user) {
-    bool seen_by_canary = trap->kind == RKN_TRAP_NONE;
-    const void *address = (const void *)trap->address;
-    if (seen_by_canary) trap->address = (uintptr_t)overrun->items;
-    if (seen_by_canary || (trap->kind == RKN_TRAP_BAD_WRITE && rkn_world_block_holding(address)))
-        trap->kind = RKN_TRAP_OVERRUN;
-    if (seen_by_canary)
-        snprintf(trap->last_memory_operation, sizeof trap->last_memory_operation, "%s",
-                 rkn_memory_last_operation());
-    report_begin(&fault->last, trap, fault->scene);
-    if (seen_by_canary && !drawing) fault->last.fault.phase = RKN_PHASE_TICK;
-    while (rkn_world_overrun()) continue;
-
-    bool step_undone = !drawing || rkn_snapshot_read_age() == RKN_SNAPSHOT_STEPPED;
-    if (!fault->keeps_snapshots || (!(seen_by_canary && drawing) && !rkn_snapshot_roll_back())) give_up();
-    set_waiting(true);
-    if (seen_by_canary) {
-        find_overrun(overrun, run, user);
-        if (!rkn_snapshot_roll_back()) give_up();
-    }
-    if (drawing && !rkn_array_push(&fault->muted, user)) give_up();
-    recover(step_undone);
-}
-
 static bool guard(rkn_phase phase, void (*run)(void *user), void *user) {
     bool drawing = phase == RKN_PHASE_DRAW;
     if (drawing && is_muted(user)) return false;
@@ -216,9 +219,16 @@ static bool guard(rkn_phase phase, void (*run)(void *user), void *user) {
     const rkn_block *overrun = rkn_world_overrun();
     if (finished && !overrun) return true;
 
+    
+    guarded_call call = {run, user, drawing};
+    fault->recovering = true;
+    if (finished)
+        note_overrun(overrun, &call);
+    else
+        note_trap(&trap);
     rkn_scratch_end(scratch);
-    if (finished) trap = (rkn_trap){.kind = RKN_TRAP_NONE};
-    handle_trap(&trap, overrun, drawing, run, user);
+    recover(&call);
+    fault->recovering = false;
     return false;
 }
 
@@ -241,8 +251,11 @@ static void give_journal_again(void) {
     if (fault->retry && !rkn_journal_replaying()) rkn_journal_replace(rkn_buffer_bytes(&fault->journal));
 }
 
+// After a seek or a load, neither the input nor the state that faulted is at hand any more.
 static void world_replaced(void) {
-    if (!fault->swapping) fault->retry = false;
+    if (fault->swapping || fault->recovering) return;
+    fault->retry = false;
+    fault->muted.count = 0;
 }
 
 static void before_swap(void) { fault->swapping = true; }

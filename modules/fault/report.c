@@ -122,7 +122,7 @@ static void append_place(report *made, const rkn_fault_frame *frame) {
 
 static void append_headline(report *made) {
     const rkn_fault *fault = &made->fault;
-    if (fault->frame_count > 0) {
+    if (fault->where.module != unknown_frame.module) {
         append_place(made, &fault->where);
         report_append(made, ": ");
     }

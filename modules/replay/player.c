@@ -31,6 +31,7 @@ bool player_open(const char *path) {
         rkn_log_info("%s was never finished: it holds %" PRIu64 " steps", path, opened.reader.step_count);
     player_close();
     *self() = opened;
+    replay->source = opened.path;
     return true;
 }
 

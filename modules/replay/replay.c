@@ -1,6 +1,7 @@
 // The replay module: --record, --replay and --hash, and the recording that every run keeps for its faults.
 #include "replay_state.h"
 
+#include <rekindle/journal.h>
 #include <rekindle/loader.h>
 #include <rekindle/log.h>
 #include <rekindle/serial.h>
@@ -21,6 +22,7 @@ static void before_step(void) {
 }
 
 static void step_begins(void) {
+    if (!rkn_journal_replaying()) replay->source = NULL;
     recorder_step_begins();
     edits_apply();
 }
@@ -56,6 +58,8 @@ static void release(void) {
     rkn_buffer_free(&replay->edits);
 }
 
+static const char *source(void) { return replay->source; }
+
 static const rkn_replay_api table = {
     .write = recorder_write,
     .end_with = recorder_end_with,
@@ -64,6 +68,7 @@ static const rkn_replay_api table = {
     .rerun_next = player_rerun_next,
     .close = player_close,
     .playing = player_drives_run,
+    .source = source,
 };
 
 RKN_MODULE("replay", .state = &rkn_state,

@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     recorder_state recorder;
     player_state player;
+    const char *source;
     rkn_buffer edits; // Records for the next live step: each a place and a value, both zero-terminated.
 } replay_state;
 

@@ -114,5 +114,5 @@ void stretch_rerun(void) {
     if (!stretch_begin_pass()) return;
     while (timeline->cursor < last)
         if (!stretch_step()) return;
-    if (cursor > first && cursor < last) track_go_to(cursor);
+    track_go_to(cursor > first && cursor < last ? cursor : last);
 }

@@ -40,6 +40,7 @@ static void read_some_of_replay(void) {
     if (outcome == RKN_REPLAY_FAILED && !rkn_fault_waiting()) rkn_log_error("%s", rkn_error());
     timeline->opening = false;
     controls_set_paused(true);
+    if (outcome == RKN_REPLAY_ENDED) track_go_to(timeline->cursor); // So that music and caches catch up.
     rkn_log_info("the replay is on the timeline, paused at step %" PRIu64 ": F7 and F8 move, F6 plays on",
                  rkn_time_steps());
 }
@@ -142,30 +143,26 @@ static void after_swap(void) {
     track_mark(RKN_MARK_RELOAD, swap->message);
 }
 
-static bool configure(void) {
+static void configure(void) {
     bool check = rkn_config_bool("timeline.check");
     if (check != timeline->check_setting) timeline->checking = timeline->check_setting = check;
     size_t budget = (size_t)rkn_config_int("timeline.memory");
-    if (budget == timeline->budget) return true;
+    if (budget == timeline->budget) return;
     uint64_t cursor = timeline->cursor;
     track_forget();
     history_destroy(&timeline->past);
     timeline->budget = budget;
-    bool created = history_create(&timeline->past, budget);
+    if (!history_create(&timeline->past, budget))
+        rkn_log_warn("no history is kept: %s; lower timeline.memory", rkn_error());
     timeline->cursor = cursor;
     history_clear(&timeline->past, cursor + 1);
-    return created ||
-           rkn_fail("no room for a history of %zu bytes; lower timeline.memory: %s", budget, rkn_error());
-}
-
-static void config_changed(void) {
-    if (!configure()) rkn_log_error("%s", rkn_error());
 }
 
 static bool start(void) {
     timeline->cursor = NOWHERE;
     timeline->mismatch = "";
-    return rkn_buffer_extend(&timeline->unsettled_journal, READY_JOURNAL_BYTES) && configure();
+    configure();
+    return rkn_buffer_extend(&timeline->unsettled_journal, READY_JOURNAL_BYTES) != NULL;
 }
 
 static void release(void) {
@@ -187,7 +184,7 @@ RKN_MODULE(
               {RKN_PHASE_INIT, -9500, note_init}, {RKN_PHASE_AFTER_STEP, 50, check_step},
               {RKN_PHASE_AFTER_STEP, 200, after_step}, {RKN_PHASE_FRAME_END, 0, end_frame},
               {RKN_PHASE_WORLD_REPLACED, 1000, world_replaced}, {RKN_PHASE_BEFORE_SWAP, -1000, before_swap},
-              {RKN_PHASE_AFTER_SWAP, 100, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, config_changed}),
+              {RKN_PHASE_AFTER_SWAP, 100, after_swap}, {RKN_PHASE_CONFIG_CHANGED, 0, configure}),
     RKN_SETTINGS({"timeline.memory", "256M", "The budget of the history; 0 keeps none.", RKN_SETTING_BYTES},
                  {"timeline.check", "false", "Run each step twice, and name the field that differs.",
                   RKN_SETTING_BOOL}),

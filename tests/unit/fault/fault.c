@@ -198,6 +198,9 @@ static void draw_that_faulted_rests_while_the_other_hooks_go_on(void **unused) {
     engine_frame_with(RKN_PHASE_DRAW, nothing); // It fails if this later hook is not reached.
     assert_int_equal(draws, 0);
     assert_int_equal(rkn_fault_last()->number, 1);
+    rkn_loop_world_replaced(); // As a seek does.
+    engine_frames(1);
+    assert_int_equal(draws, 1);
 }
 
 static void step_that_is_tried_again_gets_the_same_input(void **unused) {

@@ -255,6 +255,8 @@ static void replay_of_a_crash_opens_and_can_be_scrubbed(void **unused) {
     assert_true(rkn_timeline_open(rkn_fault_last()->replay));
     while (rkn_timeline_read().opening) engine_frames(1);
     assert_int_equal(rkn_fault_last()->number, 2);
+    assert_true(rkn_timeline_open(rkn_fault_last()->replay)); // Its own fault has not overwritten it.
+    while (rkn_timeline_read().opening) engine_frames(1);
     expect_range(0, 10, 10);
     expect_mark(0, RKN_MARK_FAULT, 10);
     rkn_timeline_seek(5);
