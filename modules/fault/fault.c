@@ -154,16 +154,19 @@ static void locate_overrun(const rkn_block *block, const guarded_call *call) {
         rkn_snapshot_restore();
     }
     size_t size = block->count * block->stride;
-    rkn_bytes canary = {(const uint8_t *)block->items + size, (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
+    rkn_bytes canary = {(const uint8_t *)block->items + size,
+                        (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
     rkn_trap again;
-    if (rkn_guard_run_watching(call->run, call->user, canary, &again) || again.kind != RKN_TRAP_OVERRUN) return;
+    if (rkn_guard_run_watching(call->run, call->user, canary, &again) || again.kind != RKN_TRAP_OVERRUN)
+        return;
     fault->last.trap = again;
     fault->last.fault.phase = rkn_loop_phase();
 }
 
 static void note_overrun(const rkn_block *block, const guarded_call *call) {
     rkn_trap trap = {.kind = RKN_TRAP_OVERRUN, .address = (uintptr_t)block->items};
-    snprintf(trap.last_memory_operation, sizeof trap.last_memory_operation, "%s", rkn_memory_last_operation());
+    snprintf(trap.last_memory_operation, sizeof trap.last_memory_operation, "%s",
+             rkn_memory_last_operation());
     report_begin(&fault->last, &trap, fault->scene);
     if (!call->draws) fault->last.fault.phase = rkn_time_steps() ? RKN_PHASE_TICK : RKN_PHASE_INIT;
     locate_overrun(block, call);
@@ -184,7 +187,8 @@ static void recover(const guarded_call *call) {
     if (call->draws && !rkn_array_push(&fault->muted, call->user)) give_up();
     const char *why_no_replay = leave_replay();
     report_find_frames(&fault->last, true);
-    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.", why_no_replay);
+    publish_report(exits ? "Rolled back and stopped." : "Rolled back and paused: fix it and save.",
+                   why_no_replay);
     set_waiting(true);
     rkn_snapshot_restore(); // Only now may caches be rebuilt: the replay had to be left first.
     keep_journal_for_retry(undoes_step);
@@ -219,7 +223,6 @@ static bool guard(rkn_phase phase, void (*run)(void *user), void *user) {
     const rkn_block *overrun = rkn_world_overrun();
     if (finished && !overrun) return true;
 
-    
     guarded_call call = {run, user, drawing};
     fault->recovering = true;
     if (finished)

@@ -72,6 +72,7 @@ static bool serve(const request *asked) {
     case ASK_STRETCH: stretch_mark(asked->first, asked->last); break;
     case ASK_LOOP:
         if (asked->number) stop_opening();
+        if (!asked->number && timeline->looping) track_announce();
         stretch_loop(asked->number);
         break;
     case ASK_EDIT: return edits_make(asked->name, rkn_buffer_text(&asked->value));

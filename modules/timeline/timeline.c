@@ -40,7 +40,7 @@ static void read_some_of_replay(void) {
     if (outcome == RKN_REPLAY_FAILED && !rkn_fault_waiting()) rkn_log_error("%s", rkn_error());
     timeline->opening = false;
     controls_set_paused(true);
-    if (outcome == RKN_REPLAY_ENDED) track_go_to(timeline->cursor); // So that music and caches catch up.
+    if (outcome == RKN_REPLAY_ENDED) track_announce();
     rkn_log_info("the replay is on the timeline, paused at step %" PRIu64 ": F7 and F8 move, F6 plays on",
                  rkn_time_steps());
 }

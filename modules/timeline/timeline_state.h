@@ -72,12 +72,13 @@ void track_settle(void);
 void track_enter(rkn_bytes journal, bool is_step);
 void track_step(rkn_bytes journal);
 bool track_go_to(uint64_t position);
+void track_announce(void);
 void track_forget(void);
 void track_mark(rkn_mark_kind kind, const char *text);
 
 // stretch.c
 RKN_INLINE bool stretch_is_marked(void) { return timeline->stretch.first != timeline->stretch.last; }
-void stretch_mark(uint64_t first, uint64_t last);
+void stretch_mark(uint64_t one_end, uint64_t other_end);
 void stretch_clear(void);
 void stretch_loop(bool looping);
 bool stretch_begin_pass(void);

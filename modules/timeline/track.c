@@ -100,6 +100,13 @@ bool track_go_to(uint64_t position) {
     return true;
 }
 
+// Re-run steps tell nobody, so after a run of them music and caches must catch up.
+void track_announce(void) {
+    timeline->restoring = true;
+    rkn_loop_world_replaced();
+    timeline->restoring = false;
+}
+
 void track_forget(void) {
     stretch_clear();
     history_clear(&timeline->past, 0);

@@ -52,7 +52,8 @@ static void record(bench_run *run) {
     engine_stop();
 }
 
-// Three minutes of a world of scale / 10 MiB, in the default budget. Each repetition is the slowest of 50 seeks.
+// Three minutes of a world of scale / 10 MiB, in the default budget. Each repetition is the slowest of 50
+// seeks.
 static void seek(bench_run *run) {
     enum { STEPS = 3 * 60 * RKN_STEPS_PER_SECOND };
     start_world(((size_t)run->scale << 20) / 10, NULL);
@@ -73,6 +74,7 @@ static void seek(bench_run *run) {
 }
 
 int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {{"snapshot", record}, {"snapshot-1mb", record}, {"snapshot-seek", seek}, {NULL, NULL}};
+    static const bench_workload workloads[] = {
+        {"snapshot", record}, {"snapshot-1mb", record}, {"snapshot-seek", seek}, {NULL, NULL}};
     return bench_main(argc, argv, workloads);
 }

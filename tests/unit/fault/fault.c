@@ -40,7 +40,7 @@ MISTAKE pass_bad_argument(void) { rkn_config_text((const char *)nowhere + 8), si
 MISTAKE overrun(void) { ((volatile int *)state()->tail)[3 + one] = 1; }
 
 MISTAKE recurse(void) {
-    volatile char frame[512];
+    volatile int frame[128];
     frame[0] = 1;
     if (one) recurse();
     sink = frame[0];
@@ -172,8 +172,9 @@ static void report_names_the_place_the_moment_the_scene_and_the_last_allocation(
     assert_non_null(strstr(fault->where.file, "fault.c"));
     assert_string_equal(fault->where.function, "read_null");
     assert_int_equal(fault->frame, rkn_loop_frame());
-    assert_logged(rkn_intern_printf("fault.c:%u: null pointer read in read_null(), tick 10. Rolled back and paused: fix it and save.",
-                                    fault->where.line));
+    assert_logged(rkn_intern_printf(
+        "fault.c:%u: null pointer read in read_null(), tick 10. Rolled back and paused: fix it and save.",
+        fault->where.line));
     assert_non_null(strstr(fault->report, "scene cave"));
     assert_non_null(strstr(fault->report, "last memory operation: freed 123 bytes"));
     assert_true(backtrace_has(fault, "advance"));
@@ -248,7 +249,8 @@ static void with_ticks_a_fault_ends_the_run_with_status_1(void **unused) {
     assert_int_equal(engine_stop(), 1);
 }
 
-TESTS(cmocka_unit_test(each_kind_of_fault_is_survived_in_tick), cmocka_unit_test(each_kind_of_fault_is_survived_in_draw),
+TESTS(cmocka_unit_test(each_kind_of_fault_is_survived_in_tick),
+      cmocka_unit_test(each_kind_of_fault_is_survived_in_draw),
       cmocka_unit_test(each_kind_of_fault_is_survived_in_init),
       cmocka_unit_test(report_names_the_place_the_moment_the_scene_and_the_last_allocation),
       cmocka_unit_test(no_step_runs_while_a_fault_waits_but_frames_are_drawn),

@@ -36,7 +36,8 @@ static uint64_t read_and_check(replay_reader *reader) {
     uint64_t step = 0;
     for (; replay_next(reader, &item); step++) {
         assert_int_equal(item.journal.size, journal_of(step).size);
-        if (item.journal.size) assert_memory_equal(item.journal.data, journal_of(step).data, item.journal.size);
+        if (item.journal.size)
+            assert_memory_equal(item.journal.data, journal_of(step).data, item.journal.size);
         assert_int_equal(item.has_hash, step % RUN == RUN - 1 || step == STEPS - 1);
         assert_int_equal(item.hash, item.has_hash ? hash_of(step) : (uint8_t)hash_of(step));
     }
@@ -104,12 +105,12 @@ static void file_of_a_later_version_is_refused_naming_both(void **unused) {
 static void well_checksummed_nonsense_is_refused(void **unused) {
     engine_start(NULL);
     static const rkn_bytes payloads[] = {
-        {"", 0},                     // No flags.
-        {"\0\0", 2},                 // No steps.
-        {"\0\xff\x7f", 3},           // Too many.
-        {"\x02\x01hash", 6},         // Half a hash.
-        {"\x01\x05xy", 4},           // Too few check bytes.
-        {"\0\x02\x02\x01j", 5},      // A journal after the last step.
+        {"", 0},                      // No flags.
+        {"\0\0", 2},                  // No steps.
+        {"\0\xff\x7f", 3},            // Too many.
+        {"\x02\x01hash", 6},          // Half a hash.
+        {"\x01\x05xy", 4},            // Too few check bytes.
+        {"\0\x02\x02\x01j", 5},       // A journal after the last step.
         {"\0\x01\0\xff\xff\x7fj", 7}, // A journal that is longer than its chunk.
     };
     for (size_t i = 0; i < RKN_COUNT(payloads); i++) {
@@ -120,7 +121,9 @@ static void well_checksummed_nonsense_is_refused(void **unused) {
     }
 }
 
-TESTS(cmocka_unit_test(file_gives_back_what_was_written), cmocka_unit_test(finished_file_of_any_other_length_is_refused),
+TESTS(cmocka_unit_test(file_gives_back_what_was_written),
+      cmocka_unit_test(finished_file_of_any_other_length_is_refused),
       cmocka_unit_test(unfinished_file_plays_its_whole_chunks_wherever_it_is_cut),
-      cmocka_unit_test(file_with_any_bit_changed_is_refused), cmocka_unit_test(file_of_a_later_version_is_refused_naming_both),
+      cmocka_unit_test(file_with_any_bit_changed_is_refused),
+      cmocka_unit_test(file_of_a_later_version_is_refused_naming_both),
       cmocka_unit_test(well_checksummed_nonsense_is_refused))

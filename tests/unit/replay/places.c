@@ -54,7 +54,8 @@ static void each_kind_of_value_is_written_and_read_as_text(void **unused) {
     expect_round_trip("game.enemies.items[2].pos.y", "2.5", "2.5");
     expect_round_trip("game.whole", "3", "3");
     assert_true(g->speed == 0.1F && g->seed == UINT64_MAX && g->alive && g->high == 100 && g->low == 0);
-    assert_true(g->grid[1][2] == -7 && g->boss->hp == 127 && g->enemies.items[2].pos.y == 2.5F && g->whole == 3);
+    assert_true(g->grid[1][2] == -7 && g->boss->hp == 127 && g->enemies.items[2].pos.y == 2.5F &&
+                g->whole == 3);
 }
 
 static void block_with_a_dot_in_its_name_takes_an_index(void **unused) {
@@ -86,11 +87,13 @@ static void bad_place_or_value_is_refused_with_its_cause(void **unused) {
     };
     game before = *(game *)rkn_loop_game_state();
     for (size_t i = 0; i < RKN_COUNT(cases); i++) {
-        assert_false(rkn_place_accepts(cases[i][0], cases[i][1]) || rkn_place_write(cases[i][0], cases[i][1]));
+        assert_false(rkn_place_accepts(cases[i][0], cases[i][1]) ||
+                     rkn_place_write(cases[i][0], cases[i][1]));
         if (!strstr(rkn_error(), cases[i][2])) fail_msg("%s", rkn_error());
     }
     assert_memory_equal(&before, rkn_loop_game_state(), sizeof before);
 }
 
-TESTS(cmocka_unit_test(each_kind_of_value_is_written_and_read_as_text), cmocka_unit_test(block_with_a_dot_in_its_name_takes_an_index),
+TESTS(cmocka_unit_test(each_kind_of_value_is_written_and_read_as_text),
+      cmocka_unit_test(block_with_a_dot_in_its_name_takes_an_index),
       cmocka_unit_test(bad_place_or_value_is_refused_with_its_cause))

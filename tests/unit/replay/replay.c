@@ -29,7 +29,7 @@ static game *state(void) { return rkn_loop_game_state(); }
 
 static void play(unsigned steps) {
     for (unsigned i = 0; i < steps; i++) {
-        if (i % 10 < 2) rkn_device_inject_control(RKN_KEY_SPACE, i % 10 == 0);
+        if (i % 10 < 2) rkn_device_inject_control(RKN_KEY_SPACE, i % 10 ? 0 : 1.0F);
         engine_frames(1);
     }
 }
@@ -140,8 +140,10 @@ static void refused_file_leaves_the_game_untouched(void **unused) {
     assert_int_equal(write_and_expect_same_end(), 21);
 }
 
-TESTS(cmocka_unit_test(every_run_can_be_written_and_replayed_with_its_seed), cmocka_unit_test(idle_minute_takes_a_few_kilobytes),
+TESTS(cmocka_unit_test(every_run_can_be_written_and_replayed_with_its_seed),
+      cmocka_unit_test(idle_minute_takes_a_few_kilobytes),
       cmocka_unit_test(divergence_is_found_at_its_very_step), cmocka_unit_test(edit_is_part_of_the_recording),
       cmocka_unit_test(kept_recording_starts_afresh_when_the_world_is_replaced),
-      cmocka_unit_test(recorded_file_goes_on_across_a_load_and_a_restart), cmocka_unit_test(kept_recording_stays_within_its_budget),
+      cmocka_unit_test(recorded_file_goes_on_across_a_load_and_a_restart),
+      cmocka_unit_test(kept_recording_stays_within_its_budget),
       cmocka_unit_test(refused_file_leaves_the_game_untouched))

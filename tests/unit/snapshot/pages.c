@@ -14,7 +14,8 @@ static void every_differ_writes_the_same_patch_and_it_applies(void **unused) {
         for (uint32_t changes = 1U << round % 15; changes > 0; changes--)
             now[test_random(&seed) % SIZE] ^= (uint8_t)(1U << test_random(&seed) % 8);
         size_t size = (size_t)(page_fastest_differ()(fast_patch, fast, now, 0, PAGES) - fast_patch);
-        assert_ptr_equal(page_differ_portable(portable_patch, portable, now, 0, PAGES), portable_patch + size);
+        assert_ptr_equal(page_differ_portable(portable_patch, portable, now, 0, PAGES),
+                         portable_patch + size);
         assert_memory_equal(fast_patch, portable_patch, size);
         assert_memory_equal(fast, now, SIZE);
         assert_memory_equal(portable, now, SIZE);

@@ -17,7 +17,8 @@ static rkn_block *make_block(const char *name) {
 static void scramble(rkn_block *block, uint64_t *seed) {
     if (test_random(seed) % 3 == 0) assert_true(rkn_block_resize(block, test_random(seed) % MAX_ITEMS));
     for (uint32_t changes = 1U << test_random(seed) % 14; block->count > 0 && changes > 0; changes--)
-        ((uint8_t *)block->items)[test_random(seed) % (block->count * block->stride)] = (uint8_t)test_random(seed);
+        ((uint8_t *)block->items)[test_random(seed) % (block->count * block->stride)] =
+            (uint8_t)test_random(seed);
 }
 
 static void patches_lead_through_every_state_of_a_block_that_grows_and_shrinks(void **unused) {
@@ -90,5 +91,6 @@ static void snapshot_that_runs_out_of_memory_is_never_rolled_back_to(void **unus
 }
 
 TESTS(cmocka_unit_test(patches_lead_through_every_state_of_a_block_that_grows_and_shrinks),
-      cmocka_unit_test(rolling_back_blanks_a_block_that_was_made_since), cmocka_unit_test(patch_is_as_small_as_the_change),
+      cmocka_unit_test(rolling_back_blanks_a_block_that_was_made_since),
+      cmocka_unit_test(patch_is_as_small_as_the_change),
       cmocka_unit_test(snapshot_that_runs_out_of_memory_is_never_rolled_back_to))

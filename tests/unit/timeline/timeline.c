@@ -221,7 +221,8 @@ static void samples_follow_a_list_that_moves_and_leave_the_world_alone(void **un
     uint64_t before = world_hash();
     static double ages[603];
     assert_int_equal(rkn_timeline_sample("game.motes.items[0].age", 0, ages, RKN_COUNT(ages)), 591);
-    for (int step = 0; step < 603; step++) assert_true(step < 10 || step > 600 ? isnan(ages[step]) : ages[step] == step - 9);
+    for (int step = 0; step < 603; step++)
+        assert_true(step < 10 || step > 600 ? isnan(ages[step]) : ages[step] == step - 9);
     vec2s trail[2];
     assert_int_equal(rkn_timeline_trail("game.pos", 4, trail, 2), 2);
     assert_true(trail[0].x == 4 && trail[0].y == 0 && trail[1].x == 5 && trail[1].y == 1);
@@ -289,10 +290,16 @@ static void steady_recording_takes_nothing_from_the_heap(void **unused) {
     }
 }
 
-TESTS(cmocka_unit_test(random_play_and_rewinds_give_back_each_step_exactly), cmocka_unit_test(keys_pause_step_either_way_and_resume),
-      cmocka_unit_test(restart_runs_init_again_and_keeps_the_history), cmocka_unit_test(load_gets_a_position_of_its_own),
-      cmocka_unit_test(loop_plays_the_recorded_input_again_in_rerun_steps), cmocka_unit_test(edit_holds_in_every_pass_until_it_is_undone),
-      cmocka_unit_test(edit_is_in_the_history_and_in_the_input_of_its_step), cmocka_unit_test(what_draw_asks_for_waits_for_the_next_frame),
+TESTS(cmocka_unit_test(random_play_and_rewinds_give_back_each_step_exactly),
+      cmocka_unit_test(keys_pause_step_either_way_and_resume),
+      cmocka_unit_test(restart_runs_init_again_and_keeps_the_history),
+      cmocka_unit_test(load_gets_a_position_of_its_own),
+      cmocka_unit_test(loop_plays_the_recorded_input_again_in_rerun_steps),
+      cmocka_unit_test(edit_holds_in_every_pass_until_it_is_undone),
+      cmocka_unit_test(edit_is_in_the_history_and_in_the_input_of_its_step),
+      cmocka_unit_test(what_draw_asks_for_waits_for_the_next_frame),
       cmocka_unit_test(samples_follow_a_list_that_moves_and_leave_the_world_alone),
-      cmocka_unit_test(check_mode_names_the_field_that_hidden_state_reaches), cmocka_unit_test(replay_of_a_crash_opens_and_can_be_scrubbed),
-      cmocka_unit_test(world_too_large_for_the_budget_says_so_once_and_plays_on), cmocka_unit_test(steady_recording_takes_nothing_from_the_heap))
+      cmocka_unit_test(check_mode_names_the_field_that_hidden_state_reaches),
+      cmocka_unit_test(replay_of_a_crash_opens_and_can_be_scrubbed),
+      cmocka_unit_test(world_too_large_for_the_budget_says_so_once_and_plays_on),
+      cmocka_unit_test(steady_recording_takes_nothing_from_the_heap))
