@@ -277,7 +277,8 @@ RKN_INLINE void rkn_draw_polygon_with(const rkn_polygon_desc *desc) {
 RKN_INLINE void rkn_draw_clear(rkn_color color) { rkn_draw_table()->clear(color); }
 
 // For the rest of this frame, what is drawn on this layer of the present plane is ordered by y: that of its
-// `pos`, or the bottom of its rectangle. So put a sprite's origin at its feet.
+// `pos`, or else its bottom. Quads go together by their `offset`, and points by the first. So put a sprite's
+// origin at its feet.
 RKN_INLINE void rkn_draw_sort_by_y(int32_t layer) { rkn_draw_table()->sort_by_y(layer); }
 
 // This frame's picture, but for the overlay, goes through `shader` as one sprite.

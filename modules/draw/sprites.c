@@ -115,8 +115,7 @@ void draw_quads(const rkn_quads_desc *desc, size_t size) {
     if (desc->count == 0) return;
     const rkn_quads_desc all = *desc; // Copies, which the stores below cannot alias.
     const placement place = *placement_find(texture_slot(all.texture));
-    float bottom_of_first = all.quads->rect.y + all.quads->rect.h + all.offset.y;
-    if (!queue_open(placement_image(&place), all.layer, all.blend, bottom_of_first, all.count)) return;
+    if (!queue_open(placement_image(&place), all.layer, all.blend, all.offset.y, all.count)) return;
 
     rkn_render_quad model = {.page = place.page, .flags = quad_flags(&place, all.filter)};
     draw->pen.flags |= model.flags;

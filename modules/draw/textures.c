@@ -99,7 +99,7 @@ static void unmake(size_t slot) {
     texture_evict(slot);
     texture_record *made = &draw->textures.items[slot];
     rkn_free(made->source.pixels);
-    *made = (texture_record){.kind = TEXTURE_GONE};
+    *made = (texture_record){.kind = TEXTURE_GONE, .filter = made->filter};
 }
 
 // The texture of that name, kept if it is of this kind and size, and otherwise emptied.

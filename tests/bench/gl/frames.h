@@ -18,10 +18,12 @@ static inline void bench_time_frames(bench_run *run, int frames, void (*draw)(vo
         uint32_t pixel;
         bench_start(run);
         engine_frame_with(RKN_PHASE_DRAW, draw);
-        bench_require(rkn_render_image_read(0, (rkn_render_area){0, 0, 1, 1}, &pixel, 1), "cannot read the screen");
+        bench_require(rkn_render_image_read(0, (rkn_render_area){0, 0, 1, 1}, &pixel, 1),
+                      "cannot read the screen");
         bench_stop(run);
     }
     rkn_image picture = {0};
-    if (run->picture && rkn_texture_read((rkn_texture){0}, &picture)) bench_save_picture(run, picture.pixels, false);
+    if (run->picture && rkn_texture_read((rkn_texture){0}, &picture))
+        bench_save_picture(run, picture.pixels, false);
     rkn_free(picture.pixels);
 }

@@ -5,7 +5,8 @@ static void sprite_array(bench_run *run) {
     scene = bench_sprite_scene_make(run);
     uint16_t size = (uint16_t)scene.size;
     batch = bench_alloc((size_t)scene.count, sizeof *batch);
-    for (int i = 0; i < scene.count; i++) batch[i] = (rkn_quad){{0, 0, size, size}, 0, 0, size, size, RKN_WHITE, 0};
+    for (int i = 0; i < scene.count; i++)
+        batch[i] = (rkn_quad){{0, 0, size, size}, 0, 0, size, size, RKN_WHITE, 0};
     run_scene(run, draw_batch);
     free(batch);
 }
@@ -22,8 +23,8 @@ static void many_textures(bench_run *run) {
 
 int main(int argc, char **argv) {
     static const bench_workload workloads[] = {
-        {"gl-cpu-w1", bench_sprites},   {"gl-cpu-w2", bench_sprites},        {"gl-cpu-w3", bench_sprites},
-        {"gl-cpu-array", sprite_array}, {"gl-cpu-textures", many_textures},  {"gl-frame-w1", bench_sprites},
-        {"gl-frame-w2", bench_sprites}, {"gl-frame-w3", bench_sprites},      {NULL, NULL}};
+        {"gl-cpu-w1", bench_sprites},   {"gl-cpu-w2", bench_sprites},       {"gl-cpu-w3", bench_sprites},
+        {"gl-cpu-array", sprite_array}, {"gl-cpu-textures", many_textures}, {"gl-frame-w1", bench_sprites},
+        {"gl-frame-w2", bench_sprites}, {"gl-frame-w3", bench_sprites},     {NULL, NULL}};
     return bench_main(argc, argv, workloads);
 }

@@ -40,7 +40,8 @@ static inline void run_scene(bench_run *run, void (*draw)(void)) {
         char name[32];
         bench_sprite_pixels(pixels, scene.size, i);
         (void)snprintf(name, sizeof name, "sprite %d", i);
-        textures[i] = rkn_texture_create(.name = name, .pixels = pixels, .width = scene.size, .height = scene.size);
+        textures[i] =
+            rkn_texture_create(.name = name, .pixels = pixels, .width = scene.size, .height = scene.size);
     }
     bench_time_frames(run, scene.frames, draw);
     rkn_draw_stats stats;

@@ -62,7 +62,9 @@ static vec2s pos_after_following(float x, float y, int ticks) {
 
 static void set_dead_zone(void) { rkn_camera_main()->dead_zone = rkn_vec2(20, 10); }
 static void set_lag(void) { rkn_camera_main()->dead_zone = rkn_vec2(0, 0), rkn_camera_main()->lag = 0.5F; }
-static void set_bounds(void) { rkn_camera_main()->lag = 0, rkn_camera_main()->bounds = rkn_rect_at(0, 0, 1000, 40); }
+static void set_bounds(void) {
+    rkn_camera_main()->lag = 0, rkn_camera_main()->bounds = rkn_rect_at(0, 0, 1000, 40);
+}
 
 static void following_obeys_dead_zone_lag_and_bounds(void **unused) {
     (void)unused;
@@ -150,7 +152,8 @@ static int frames_between_ticks;
 
 static void check_interpolation(void) {
     float fraction = rkn_time_fraction();
-    assert_float_equal(rkn_draw_current_view().center.x, rkn_camera_main()->pos.x - 60 * (1 - fraction), 0.01);
+    assert_float_equal(rkn_draw_current_view().center.x, rkn_camera_main()->pos.x - 60 * (1 - fraction),
+                       0.01);
     frames_between_ticks += fraction < 0.99F;
 }
 

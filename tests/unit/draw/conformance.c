@@ -1,5 +1,5 @@
-// The contract of render.h, for every back end. Expected pictures come from that page's arithmetic, in doubles.
-// To check a back end of your own, add it to the list at the end.
+// The contract of render.h, for every back end. Expected pictures come from that page's arithmetic, in
+// doubles. To check a back end of your own, add it to the list at the end.
 #include "picture.h"
 
 #include <math.h>
@@ -12,11 +12,13 @@ static const rkn_render_view UNMOVED = {.xx = 1, .yy = 1};
 
 static uint32_t sheet[PAGES][SHEET][SHEET], sheet_image;
 static uint32_t expected[HEIGHT][WIDTH];
-static bool doubtful[HEIGHT][WIDTH]; // So near a slanted or scaled edge that rounding decides.
+static bool doubtful[HEIGHT][WIDTH];  // So near a slanted or scaled edge that rounding decides.
 static uint8_t blends[HEIGHT][WIDTH]; // In this pass. Each may round by 2.
 static uint64_t seed = 7;
 
-static double between(double low, double high) { return low + (high - low) * test_random(&seed) / 4294967296.0; }
+static double between(double low, double high) {
+    return low + (high - low) * test_random(&seed) / 4294967296.0;
+}
 static uint16_t below(int limit) { return (uint16_t)(test_random(&seed) % (uint32_t)limit); }
 static double channel(uint32_t pixel, int index) { return (pixel >> 8 * index & 255) / 255.0; }
 
@@ -33,7 +35,8 @@ static void start(void **state) {
     for (int page = 0; page < PAGES; page++) {
         for (int i = 0; i < SHEET * SHEET; i++) sheet[page][i / SHEET][i % SHEET] = random_pixel();
         sheet[page][0][0] = 0xffffffff;
-        rkn_render_image_write(sheet_image, page, (rkn_render_area){0, 0, SHEET, SHEET}, sheet[page][0], SHEET);
+        rkn_render_image_write(sheet_image, page, (rkn_render_area){0, 0, SHEET, SHEET}, sheet[page][0],
+                               SHEET);
     }
 }
 
@@ -45,11 +48,14 @@ typedef struct {
 
 static point corner(const rkn_render_view *view, float x, float y) {
     float dx = x - view->from_x, dy = y - view->from_y;
-    float across = view->xx * dx + view->xy * dy + view->to_x, down = view->yx * dx + view->yy * dy + view->to_y;
+    float across = view->xx * dx + view->xy * dy + view->to_x,
+          down = view->yx * dx + view->yy * dy + view->to_y;
     return (point){floor((double)across * 256 + 0.5) / 256, floor((double)down * 256 + 0.5) / 256};
 }
 
-static double side(point a, point b, point p) { return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x); }
+static double side(point a, point b, point p) {
+    return (b.x - a.x) * (p.y - a.y) - (b.y - a.y) * (p.x - a.x);
+}
 
 static bool covers(const point *outline, int count, double area, point p, bool *in_doubt) {
     bool inside = true, near = false;
@@ -99,12 +105,14 @@ static void model_quad(const rkn_render_quad *quad, const rkn_render_batch *batc
     bool slanted = a.x != c.x && a.x != b.x;
     for (int y = batch->clip.y; area != 0 && y < batch->clip.y + batch->clip.height; y++) {
         for (int x = batch->clip.x; x < batch->clip.x + batch->clip.width; x++) {
-            if (!covers(outline, triangle ? 3 : 4, area, (point){x + 0.5, y + 0.5}, &doubtful[y][x])) continue;
+            if (!covers(outline, triangle ? 3 : 4, area, (point){x + 0.5, y + 0.5}, &doubtful[y][x]))
+                continue;
             point p = {x + 0.5 + bias, y + 0.5 + bias};
             double u = side(c, a, p) / area * quad->width, v = side(a, b, p) / area * quad->height, s[4];
             double margin = slanted ? 0.02 : 0.001;
             doubtful[y][x] |= !linear && (fabs(u - round(u)) < margin || fabs(v - round(v)) < margin);
-            for (int i = 0; i < 4; i++) s[i] = sample(quad, u, v, i) * alpha * (i < 3 ? channel(quad->color, i + 1) : 1);
+            for (int i = 0; i < 4; i++)
+                s[i] = sample(quad, u, v, i) * alpha * (i < 3 ? channel(quad->color, i + 1) : 1);
             expected[y][x] = blended(s, expected[y][x], batch->blend);
             blends[y][x]++;
         }
@@ -136,13 +144,15 @@ static void clear(uint32_t target, uint32_t pixel) {
 }
 
 static rkn_render_batch batch_of(uint32_t first, uint32_t count) {
-    return (rkn_render_batch){.first = first, .count = count, .image = sheet_image, .view = UNMOVED, .clip = WHOLE};
+    return (rkn_render_batch){
+        .first = first, .count = count, .image = sheet_image, .view = UNMOVED, .clip = WHOLE};
 }
 
 static void submit(uint32_t target, const rkn_render_quad *quads, rkn_render_batch *batches, size_t count) {
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
-        for (size_t end = total + batches[i].count; total < end; total++) batches[i].flags |= quads[total].flags;
+        for (size_t end = total + batches[i].count; total < end; total++)
+            batches[i].flags |= quads[total].flags;
     rkn_render_draw(&(rkn_render_pass){quads, total, batches, count, sizeof *batches, .target = target});
 }
 
@@ -183,7 +193,8 @@ static rkn_render_quad turned_quad(void) {
     rkn_render_quad quad = random_source();
     double angle = between(0, 6.28), skewed = angle + between(1, 2) * (below(2) ? 1 : -1);
     double across = quad.width * between(2, 4), down = quad.height * between(2, 4);
-    set_corners(&quad, (point){between(0, WIDTH), between(0, HEIGHT)}, (point){across * cos(angle), across * sin(angle)},
+    set_corners(&quad, (point){between(0, WIDTH), between(0, HEIGHT)},
+                (point){across * cos(angle), across * sin(angle)},
                 (point){down * cos(skewed), down * sin(skewed)});
     return quad;
 }
@@ -206,9 +217,9 @@ static void check_random_quads(rkn_render_quad (*make)(void), uint16_t flags, ui
 static void quads_are_covered_sampled_and_blended_by_the_rules(void **state) {
     start(state);
     for (uint32_t blend = RKN_RENDER_ALPHA; blend <= RKN_RENDER_MULTIPLY; blend++) {
-        for (uint16_t flags = 0; flags <= (RKN_RENDER_LINEAR | RKN_RENDER_TRIANGLE); flags++) {
-            check_random_quads(upright_quad, flags, blend);
-            check_random_quads(turned_quad, flags, blend);
+        for (int flags = 0; flags <= (RKN_RENDER_LINEAR | RKN_RENDER_TRIANGLE); flags++) {
+            check_random_quads(upright_quad, (uint16_t)flags, blend);
+            check_random_quads(turned_quad, (uint16_t)flags, blend);
         }
     }
 }
@@ -236,8 +247,10 @@ static void triangles_that_share_edges_cover_each_pixel_once(void **state) {
     rkn_render_quad fan[SPOKES];
     for (int i = 0; i < SPOKES; i++) {
         double from = i * 6.283185307 / SPOKES, to = (i + 1) % SPOKES * 6.283185307 / SPOKES;
-        fan[i] = (rkn_render_quad){.width = 1, .height = 1, .color = 0xffffff80, .flags = RKN_RENDER_TRIANGLE | RKN_RENDER_SOLID};
-        set_corners(&fan[i], (point){60.5, 30.5}, (point){200 * cos(from), 200 * sin(from)}, (point){200 * cos(to), 200 * sin(to)});
+        fan[i] = (rkn_render_quad){
+            .width = 1, .height = 1, .color = 0xffffff80, .flags = RKN_RENDER_TRIANGLE | RKN_RENDER_SOLID};
+        set_corners(&fan[i], (point){60.5, 30.5}, (point){200 * cos(from), 200 * sin(from)},
+                    (point){200 * cos(to), 200 * sin(to)});
     }
     clear(0, 0xff808080);
     rkn_render_draw(&(rkn_render_pass){.clear = true, .clear_pixel = 0xff000000});
@@ -250,7 +263,8 @@ static void triangles_that_share_edges_cover_each_pixel_once(void **state) {
 static void huge_empty_and_undefined_quads_do_no_harm(void **state) {
     start(state);
     clear(0, 0xff0000ff);
-    rkn_render_quad white = {.width = 1, .height = 1, .color = RKN_WHITE}, quads[5] = {white, white, white, white, white};
+    rkn_render_quad white = {.width = 1, .height = 1, .color = RKN_WHITE},
+                    quads[5] = {white, white, white, white, white};
     set_corners(&quads[0], (point){10, 10}, (point){20, 20}, (point){5, 5});
     set_corners(&quads[1], (point){(double)NAN, 10}, (point){20, 0}, (point){0, 20});
     set_corners(&quads[2], (point){10, 10}, (point){(double)INFINITY, 0}, (point){0, 20});
@@ -298,7 +312,8 @@ static void it_says_what_it_can_do_and_reads_only_inside_a_target(void **state) 
     clear(0, 0xff123456);
     uint32_t pixels[2][3] = {{0}};
     assert_true(rkn_render_image_read(0, (rkn_render_area){WIDTH - 2, HEIGHT - 2, 2, 2}, pixels[0], 3));
-    assert_memory_equal(pixels, ((uint32_t[]){0xff123456, 0xff123456, 0, 0xff123456, 0xff123456, 0}), sizeof pixels);
+    assert_memory_equal(pixels, ((uint32_t[]){0xff123456, 0xff123456, 0, 0xff123456, 0xff123456, 0}),
+                        sizeof pixels);
     assert_false(rkn_render_image_read(0, (rkn_render_area){WIDTH - 1, 0, 2, 1}, pixels[0], 3));
     assert_false(rkn_render_image_read(0, (rkn_render_area){0, -1, 1, 1}, pixels[0], 3));
 }

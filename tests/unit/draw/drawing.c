@@ -1,4 +1,5 @@
-// What each drawing call puts where. The back ends are known to agree, so these use the one that starts fastest.
+// What each drawing call puts where. The back ends are known to agree, so these use the one that starts
+// fastest.
 #include "picture.h"
 
 #include <math.h>
@@ -10,13 +11,13 @@ static void show(void (*scene)(void)) {
     shoot(scene);
 }
 
-#define PICTURE_TEST(name, scene)                 \
-    static void check_##name(void);               \
-    static void name(void **unused) {             \
-        (void)unused;                             \
-        show(scene);                              \
-        check_##name();                           \
-    }                                             \
+#define PICTURE_TEST(name, scene)     \
+    static void check_##name(void);   \
+    static void name(void **unused) { \
+        (void)unused;                 \
+        show(scene);                  \
+        check_##name();               \
+    }                                 \
     static void check_##name(void)
 
 static void draw_placed(void) {
@@ -44,13 +45,15 @@ static void draw_flipped(void) {
         bool diagonal = flips & RKN_FLIP_DIAGONAL;
         rkn_draw_sprite(.texture = t, .pos = {{(float)flips * 4, 0}}, .flip_x = flips & RKN_FLIP_X,
                         .flip_y = flips & RKN_FLIP_Y, .flip_diagonal = diagonal);
-        rkn_quad quad = {{(float)flips * 4, 0, diagonal ? 2 : 3, diagonal ? 3 : 2}, 0, 0, 3, 2, RKN_WHITE, flips};
+        rkn_quad quad = {
+            {(float)flips * 4, 0, diagonal ? 2 : 3, diagonal ? 3 : 2}, 0, 0, 3, 2, RKN_WHITE, flips};
         rkn_draw_quads(.texture = t, .quads = &quad, .count = 1, .offset = {{0, 8}});
     }
 }
 
 PICTURE_TEST(all_eight_flips_are_those_of_map_editors, draw_flipped) {
-    const char *flipped[] = {"rgb ymw", "bgr wmy", "ymw rgb", "wmy bgr", "ry gm bw", "yr mg wb", "bw gm ry", "wb mg yr"};
+    const char *flipped[] = {"rgb ymw",  "bgr wmy",  "ymw rgb",  "wmy bgr",
+                             "ry gm bw", "yr mg wb", "bw gm ry", "wb mg yr"};
     for (int i = 0; i < 16; i++) assert_letters(i % 8 * 4, i / 8 * 8, flipped[i % 8]);
 }
 
@@ -64,12 +67,14 @@ static void draw_in_bulk(void) {
     enemies[1].sprite.pos.x = 1;
     rkn_draw_sprites(&enemies[0].sprite, 2, sizeof enemies[0]);
 
-    const rkn_quad quads[] = {{{2, 0, 1, 1}, 0, 0, 1, 1, YELLOW, 0}, {{3, 0, 1, 1}, 1, 0, 1, 1, RKN_WHITE, 0}};
+    const rkn_quad quads[] = {{{2, 0, 1, 1}, 0, 0, 1, 1, YELLOW, 0},
+                              {{3, 0, 1, 1}, 1, 0, 1, 1, RKN_WHITE, 0}};
     rkn_draw_quads(.texture = texture_of_letters("w"), .quads = quads, .count = 2, .tint = MAGENTA);
 
     const float x[] = {1, 6}, y[] = {5, 6}, size[] = {2, 4}, rotation[] = {2 * QUARTER};
     rkn_draw_points(.x = x, .y = y, .size = size, .color = (rkn_color[]){BLUE, GREEN}, .count = 2);
-    rkn_draw_points(.texture = texture_of_letters("rg by"), .x = x, .y = (float[]){11}, .rotation = rotation, .count = 1);
+    rkn_draw_points(.texture = texture_of_letters("rg by"), .x = x, .y = (float[]){11}, .rotation = rotation,
+                    .count = 1);
 
     // A game built when the descriptor ended after `pos`.
     rkn_sprite_desc old = {.texture = texture_of_letters("m"), .pos = {{20, 0}}};
@@ -83,7 +88,9 @@ PICTURE_TEST(arrays_columns_and_older_descriptors_are_drawn, draw_in_bulk) {
     assert_letters(20, 0, "m.");
 }
 
-static void column(float x, rkn_color color, int32_t layer) { rkn_draw_rect(.rect = {x, 0, 1, 9}, .color = color, .layer = layer); }
+static void column(float x, rkn_color color, int32_t layer) {
+    rkn_draw_rect(.rect = {x, 0, 1, 9}, .color = color, .layer = layer);
+}
 
 static void draw_layered(void) {
     rkn_draw_push_overlay();
@@ -98,20 +105,27 @@ static void draw_layered(void) {
     column(5, RED, 1), column(5, GREEN, 0), column(5, MAGENTA, 1);
 
     rkn_draw_sort_by_y(2);
+    const rkn_quad outline = {{8, -9, 1, 99}, 0, 0, 1, 1, RED, 0}, letter = {{8, -9, 1, 12}, 0, 0, 1, 1, BLUE, 0};
+    rkn_draw_quads(.texture = texture_of_letters("w"), .quads = &outline, .count = 1, .layer = 2);
+    rkn_draw_quads(.texture = texture_of_letters("w"), .quads = &letter, .count = 1, .layer = 2);
     const char *colors[] = {"r", "g", "b", "y"};
     const float feet[] = {3, -2, 4, 4};
     for (int i = 0; i < 4; i++)
-        rkn_draw_sprite(.texture = texture_of_letters(colors[i]), .pos = {{i < 2 ? 6 : 7, feet[i]}}, .origin = {{0, 0.5F}},
-                        .scale_y = 20, .layer = 2);
+        rkn_draw_sprite(.texture = texture_of_letters(colors[i]), .pos = {{i < 2 ? 6 : 7, feet[i]}},
+                        .origin = {{0, 0.5F}}, .scale_y = 20, .layer = 2);
 }
 
-PICTURE_TEST(planes_then_layers_then_y_then_calls_decide_what_is_on_top, draw_layered) { assert_letters(0, 0, "wrgybmry"); }
+PICTURE_TEST(planes_then_layers_then_y_then_calls_decide_what_is_on_top, draw_layered) {
+    assert_letters(0, 0, "wrgybmryb");
+}
 
 static void draw_blended(void) {
     rkn_draw_clear(0x804020ff);
     rkn_draw_rect(.rect = {0, 0, 1, 1}, .color = 0xff402080, .blend = RKN_BLEND_ADD);
-    rkn_draw_sprite(.texture = texture_of_letters("w"), .pos = {{1, 0}}, .tint = 0x80ff00ff, .blend = RKN_BLEND_MULTIPLY);
-    rkn_draw_sprite(.texture = texture_of_letters("w."), .pos = {{0, 1}}, .scale_x = 2, .filter = RKN_FILTER_LINEAR);
+    rkn_draw_sprite(.texture = texture_of_letters("w"), .pos = {{1, 0}}, .tint = 0x80ff00ff,
+                    .blend = RKN_BLEND_MULTIPLY);
+    rkn_draw_sprite(.texture = texture_of_letters("w."), .pos = {{0, 1}}, .scale_x = 2,
+                    .filter = RKN_FILTER_LINEAR);
     rkn_texture smooth = texture_of_letters(".w");
     rkn_texture_set_filter(smooth, RKN_FILTER_LINEAR);
     rkn_draw_sprite(.texture = smooth, .pos = {{0, 2}}, .scale_x = 2);
@@ -129,8 +143,10 @@ PICTURE_TEST(blends_and_filters_are_chosen_for_each_call, draw_blended) {
 static void draw_sliced(void) {
     rkn_texture frame = texture_of_letters("rgbr ywwy rgbr");
     rkn_draw_slices(.texture = frame, .rect = {0, 0, 6, 4}, .left = 1, .top = 1, .right = 1, .bottom = 1);
-    rkn_draw_slices(.texture = frame, .rect = {10, 0, 7, 3}, .left = 1, .top = 1, .right = 1, .bottom = 1, .tile = true);
-    rkn_draw_slices(.texture = frame, .rect = {20, 0, 2, 2}, .left = 1, .top = 1, .right = 1, .bottom = 1, .scale = 3);
+    rkn_draw_slices(.texture = frame, .rect = {10, 0, 7, 3}, .left = 1, .top = 1, .right = 1, .bottom = 1,
+                    .tile = true);
+    rkn_draw_slices(.texture = frame, .rect = {20, 0, 2, 2}, .left = 1, .top = 1, .right = 1, .bottom = 1,
+                    .scale = 3);
     rkn_draw_slices(.texture = frame, .rect = {30, 0, 4, 1}, .source = {1, 0, 2, 1});
 }
 
@@ -143,7 +159,8 @@ PICTURE_TEST(nine_slices_keep_their_corners, draw_sliced) {
 
 static void draw_patterns(void) {
     rkn_texture pattern = texture_of_letters("mrgb");
-    rkn_draw_tiled(.texture = pattern, .source = {1, 0, 3, 1}, .rect = {1, 0, 9, 1}, .offset = {{3, 0}}, .scale_x = 2);
+    rkn_draw_tiled(.texture = pattern, .source = {1, 0, 3, 1}, .rect = {1, 0, 9, 1}, .offset = {{3, 0}},
+                   .scale_x = 2);
     rkn_draw_tiled(.texture = pattern, .rect = {-4e6F, 2, 8e6F, 1});
 }
 
@@ -158,7 +175,8 @@ static void draw_shapes(void) {
     rkn_draw_rect(.rect = {1, 1, 10, 6}, .thickness = 2, .color = 0xff000080);
     rkn_draw_circle(.pos = {{48, 16}}, .radius = 14, .color = 0x00ff0080);
     rkn_draw_circle(.pos = {{16, 48}}, .radius = 14, .thickness = 4, .color = 0x0000ff80);
-    const vec2s u_shape[] = {{{34, 34}}, {{34, 60}}, {{60, 60}}, {{60, 34}}, {{52, 34}}, {{52, 52}}, {{42, 52}}, {{42, 34}}, {{34, 34}}};
+    const vec2s u_shape[] = {{{34, 34}}, {{34, 60}}, {{60, 60}}, {{60, 34}}, {{52, 34}},
+                             {{52, 52}}, {{42, 52}}, {{42, 34}}, {{34, 34}}};
     rkn_draw_polygon(.points = u_shape, .count = RKN_COUNT(u_shape), .color = 0xffff0080);
     const vec2s bend[] = {{{2, 12}}, {{12, 12}}, {{12, 22}}};
     rkn_draw_polygon(.points = bend, .count = 3, .thickness = 2, .open = true, .color = 0xff00ff80);
@@ -177,7 +195,9 @@ PICTURE_TEST(shapes_cover_their_area_once, draw_shapes) {
     assert_int_equal(frame_stats().draw_calls, 1);
 }
 
-static void draw_smooth(void) { rkn_draw_circle(.pos = {{32.3F, 31.6F}}, .radius = 20, .thickness = 6, .smooth = true); }
+static void draw_smooth(void) {
+    rkn_draw_circle(.pos = {{32.3F, 31.6F}}, .radius = 20, .thickness = 6, .smooth = true);
+}
 
 PICTURE_TEST(smooth_edges_follow_the_share_of_each_pixel, draw_smooth) {
     for (int y = 0; y < 64; y++) {
@@ -239,7 +259,8 @@ static void draw_wrongly(void) {
     rkn_draw_rect(.rect = {0, 0, 64, 64});
     rkn_draw_pop();
     rkn_draw_sprite(.texture = {987654321}, .pos = {{32, 32}});
-    rkn_draw_tiled(.texture = texture_of_letters("r"), .rect = {0, 0, 64, 64}, .scale_x = 1e-4F, .scale_y = 1e-4F);
+    rkn_draw_tiled(.texture = texture_of_letters("r"), .rect = {0, 0, 64, 64}, .scale_x = 1e-4F,
+                   .scale_y = 1e-4F);
     rkn_draw_circle(.pos = {{NAN, 0}}, .radius = INFINITY, .smooth = true);
     rkn_draw_sprite(.texture = texture_of_letters("r"), .source = {NAN, 1e30F, -5, NAN}, .rotation = NAN);
     for (int i = 0; i < 40; i++) rkn_draw_push_clip(rkn_rect_at(0, 0, 1, 1));
@@ -251,8 +272,13 @@ static void draw_too_early(void) { rkn_draw_rect(.rect = {0, 0, 64, 64}); }
 PICTURE_TEST(each_mistake_is_named_once_and_the_rest_is_drawn, draw_wrongly) {
     engine_frame_with(RKN_PHASE_TICK, draw_too_early);
     shoot(draw_wrongly);
-    const char *mistakes[] = {"no push to end", "drawn on itself", "needs a texture from rkn_texture_canvas",
-                              "not the handle of a texture", "use a larger texture", "rkn_draw_pop() missing", "only in `draw`"};
+    const char *mistakes[] = {"no push to end",
+                              "drawn on itself",
+                              "needs a texture from rkn_texture_canvas",
+                              "not the handle of a texture",
+                              "use a larger texture",
+                              "rkn_draw_pop() missing",
+                              "only in `draw`"};
     for (size_t i = 0; i < RKN_COUNT(mistakes); i++) assert_int_equal(engine_logged(mistakes[i]), 1);
     assert_letters(0, 0, "g. ..");
     assert_pixel(32, 32, MAGENTA);
@@ -263,7 +289,10 @@ TESTS(cmocka_unit_test(sprites_obey_source_origin_scale_and_rotation),
       cmocka_unit_test(arrays_columns_and_older_descriptors_are_drawn),
       cmocka_unit_test(planes_then_layers_then_y_then_calls_decide_what_is_on_top),
       cmocka_unit_test(blends_and_filters_are_chosen_for_each_call),
-      cmocka_unit_test(nine_slices_keep_their_corners), cmocka_unit_test(tiled_fills_are_cut_exactly_and_culled),
-      cmocka_unit_test(shapes_cover_their_area_once), cmocka_unit_test(smooth_edges_follow_the_share_of_each_pixel),
-      cmocka_unit_test(transforms_and_clips_nest), cmocka_unit_test(canvases_keep_their_pixels_and_can_feed_each_other),
+      cmocka_unit_test(nine_slices_keep_their_corners),
+      cmocka_unit_test(tiled_fills_are_cut_exactly_and_culled),
+      cmocka_unit_test(shapes_cover_their_area_once),
+      cmocka_unit_test(smooth_edges_follow_the_share_of_each_pixel),
+      cmocka_unit_test(transforms_and_clips_nest),
+      cmocka_unit_test(canvases_keep_their_pixels_and_can_feed_each_other),
       cmocka_unit_test(each_mistake_is_named_once_and_the_rest_is_drawn))

@@ -12,8 +12,10 @@
 #define MAGENTA 0xff00ffffU
 
 // The test gets the setting that chooses the back end: start_on(state, ...).
-#define ON(backend, test) \
-    { #test "_on_" #backend, test, NULL, NULL, (char[]){"modules.render=" #backend} }
+#define ON(backend, test)                                                                \
+    {                                                                                    \
+#test "_on_" #backend, test, NULL, NULL, (char[]) { "modules.render=" #backend } \
+    }
 #define ON_GL_AND_SOFT(test) ON(gl, test), ON(soft, test)
 #define start_on(state, ...) engine_start((const char *)*(state), __VA_ARGS__)
 
@@ -51,9 +53,9 @@ static inline int color_distance(uint32_t a, uint32_t b) {
 
 static inline bool colors_agree(uint32_t a, uint32_t b) { return color_distance(a, b) <= 2; }
 
-#define assert_pixel(x, y, expected)                                                                    \
-    (colors_agree(pixel_at(x, y), expected)                                                             \
-         ? (void)0                                                                                      \
+#define assert_pixel(x, y, expected)                                                                  \
+    (colors_agree(pixel_at(x, y), expected)                                                           \
+         ? (void)0                                                                                    \
          : (print_error("(%d, %d) is %08x, not %08x\n", x, y, pixel_at(x, y), (rkn_color)(expected)), \
             _fail(__FILE__, __LINE__)))
 
@@ -83,7 +85,8 @@ static inline rkn_texture texture_of_letters(const char *rows) {
     int32_t count = 0, height = 1;
     for (const char *at = rows; *at; at++) {
         height += *at == ' ';
-        for (int i = 0; *at != ' ' && i < 4; i++) pixels[count][i] = (uint8_t)(color_of_letter(*at) >> (24 - 8 * i));
+        for (int i = 0; *at != ' ' && i < 4; i++)
+            pixels[count][i] = (uint8_t)(color_of_letter(*at) >> (24 - 8 * i));
         count += *at != ' ';
     }
     return rkn_texture_create(.name = rows, .pixels = pixels, .width = count / height, .height = height);

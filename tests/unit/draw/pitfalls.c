@@ -6,7 +6,7 @@
 
 static vec2s camera_pos;
 static float camera_zoom;
-static uint8_t filter;
+static uint32_t filter;
 
 static void aim_camera(void) {
     rkn_camera_main()->zoom = camera_zoom;
@@ -19,14 +19,17 @@ static void draw_tiles(void) {
         bool green = i / 48 / 16 == 1 && i % 48 / 16 == 1;
         __builtin_memcpy(pixels[i / 48][i % 48], green ? "\0\377\0\377" : "\377\0\377\377", 4);
     }
-    rkn_texture sheet = rkn_texture_create(.name = "sheet", .pixels = pixels, .width = 48, .height = 48, .filter = filter);
+    rkn_texture sheet =
+        rkn_texture_create(.name = "sheet", .pixels = pixels, .width = 48, .height = 48, .filter = filter);
     for (uint32_t y = 0; y < 8; y++) {
         for (uint32_t x = 0; x < 8; x++) {
-            rkn_quad tile = {{(float)(5000 + x * 16), (float)(3000 + y * 16), 16, 16}, 16, 16, 16, 16, RKN_WHITE, x ^ y};
+            rkn_quad tile = {
+                {(float)(5000 + x * 16), (float)(3000 + y * 16), 16, 16}, 16, 16, 16, 16, RKN_WHITE, x ^ y};
             if (y % 2)
                 rkn_draw_quads(.texture = sheet, .quads = &tile, .count = 1);
             else
-                rkn_draw_sprite(.texture = sheet, .pos = {{tile.rect.x, tile.rect.y}}, .source = {16, 16, 16, 16}, .flip_x = x % 2);
+                rkn_draw_sprite(.texture = sheet, .pos = {{tile.rect.x, tile.rect.y}},
+                                .source = {16, 16, 16, 16}, .flip_x = x % 2);
         }
     }
 }
@@ -45,7 +48,8 @@ static void tiles_show_no_seam_and_no_neighbour_at_any_pan(void **state) {
 }
 
 static void draw_stripes(void) {
-    for (int i = 0; i < 10; i++) rkn_draw_sprite(.texture = texture_of_letters("rgby"), .pos = {{(float)i * 4, 0}}, .scale_y = 16);
+    for (int i = 0; i < 10; i++)
+        rkn_draw_sprite(.texture = texture_of_letters("rgby"), .pos = {{(float)i * 4, 0}}, .scale_y = 16);
 }
 
 static void a_quarter_pixel_at_zoom_four_moves_the_picture_one_pixel(void **state) {
@@ -102,7 +106,8 @@ static void draw_disc(void) {
         for (int x = 0; x < 16; x++) pixels[y][x] = hypot(x - 7.5, y - 7.5) < 6 ? 0xffffffff : 0;
     rkn_draw_clear(RKN_WHITE);
     rkn_draw_rect(.rect = {28, 28, 4, 4}, .color = RED);
-    rkn_draw_sprite(.texture = rkn_texture_create(.name = "disc", .pixels = pixels, .width = 16, .height = 16),
+    rkn_draw_sprite(.texture =
+                        rkn_texture_create(.name = "disc", .pixels = pixels, .width = 16, .height = 16),
                     .pos = {{2, 2}}, .scale_x = 3.5F, .scale_y = 3.5F, .filter = RKN_FILTER_LINEAR);
 }
 

@@ -18,7 +18,8 @@ static void draw_shaded_sprites(void) {
         rkn_shader_set_float(shader, "mirror", 1);
         rkn_shader_set_vec2(shader, "unknown", rkn_vec2(1, 2));
         rkn_draw_push_shader(shader);
-        rkn_draw_sprite(.texture = texture, .source = {1, 0, 2, 1}, .pos = {{(float)i * 2, 0}}, .tint = i % 2 ? RED : RKN_WHITE);
+        rkn_draw_sprite(.texture = texture, .source = {1, 0, 2, 1}, .pos = {{(float)i * 2, 0}},
+                        .tint = i % 2 ? RED : RKN_WHITE);
         rkn_draw_pop();
     }
     rkn_draw_sprite(.texture = texture, .pos = {{8, 0}});

@@ -14,7 +14,8 @@ static rkn_texture plain_texture(int number, int32_t width, int32_t height) {
     for (size_t i = 0; i < bytes; i++) pixels[i] = (uint8_t)(color_of_number(number) >> (24 - i % 4 * 8));
     char name[32];
     (void)snprintf(name, sizeof name, "plain %d", number);
-    rkn_texture texture = rkn_texture_create(.name = name, .pixels = pixels, .width = width, .height = height);
+    rkn_texture texture =
+        rkn_texture_create(.name = name, .pixels = pixels, .width = width, .height = height);
     free(pixels);
     return texture;
 }
@@ -27,7 +28,8 @@ static void draw_textures(void) {
     for (int i = 0; i < texture_count; i++) {
         vec2s size = rkn_texture_size(textures[i]);
         int x = i % 100, y = i / 100;
-        rkn_draw_sprite(.texture = textures[i], .pos = {{(float)x, (float)y}}, .source = {size.x - 1, size.y - 1, 1, 1});
+        rkn_draw_sprite(.texture = textures[i], .pos = {{(float)x, (float)y}},
+                        .source = {size.x - 1, size.y - 1, 1, 1});
     }
 }
 
@@ -40,7 +42,8 @@ static void five_thousand_textures_are_one_draw_call_while_the_atlas_grows(void 
     start_on(state, "window.size=100x50");
     for (int round = 1; round <= 2; round++) {
         for (; texture_count < round * 2500; texture_count++)
-            textures[texture_count] = plain_texture(texture_count, 8 + texture_count % 41, 8 + texture_count % 53);
+            textures[texture_count] =
+                plain_texture(texture_count, 8 + texture_count % 41, 8 + texture_count % 53);
         assert_textures_show();
         assert_int_equal(frame_stats().draw_calls, 1);
     }
@@ -51,7 +54,8 @@ static void textures_too_big_for_the_atlas_are_drawn_in_order(void **state) {
     start_on(state, "window.size=100x50");
     const int32_t sizes[][2] = {{4, 4}, {3000, 5}, {7, 2500}, {1024, 1024}, {4, 4}};
     for (; texture_count < 5; texture_count++)
-        textures[texture_count] = plain_texture(texture_count, sizes[texture_count][0], sizes[texture_count][1]);
+        textures[texture_count] =
+            plain_texture(texture_count, sizes[texture_count][0], sizes[texture_count][1]);
     assert_textures_show();
 }
 
@@ -103,7 +107,8 @@ static void an_update_sends_only_its_own_pixels(void **state) {
 }
 
 static void draw_busy_frame(void) {
-    for (int i = 0; i < 20000; i++) rkn_draw_sprite(.texture = textures[i % 16], .layer = i % 3, .rotation = (float)i);
+    for (int i = 0; i < 20000; i++)
+        rkn_draw_sprite(.texture = textures[i % 16], .layer = i % 3, .rotation = (float)i);
     rkn_draw_circle(.radius = 9, .layer = 1);
     rkn_draw_push_screen();
     rkn_draw_tiled(.texture = textures[0], .rect = {0, 0, 64, 64}, .filter = RKN_FILTER_LINEAR);
@@ -169,7 +174,8 @@ static void a_step_records_the_size_of_a_made_texture(void **unused) {
     engine_frame_with(RKN_PHASE_TICK, ask_size);
     size_t cursor = 0;
     rkn_bytes journal = rkn_journal_current();
-    while (cursor + 4 <= journal.size && memcmp((const char *)journal.data + cursor, "TEXS", 4) != 0) cursor++;
+    while (cursor + 4 <= journal.size && memcmp((const char *)journal.data + cursor, "TEXS", 4) != 0)
+        cursor++;
     assert_true(cursor + 4 <= journal.size);
 }
 
@@ -195,4 +201,5 @@ TESTS(ON_GL_AND_SOFT(five_thousand_textures_are_one_draw_call_while_the_atlas_gr
       ON_GL_AND_SOFT(an_update_sends_only_its_own_pixels),
       ON_GL_AND_SOFT(a_steady_frame_is_one_call_and_allocates_and_uploads_nothing_new),
       cmocka_unit_test(a_file_loads_exactly_and_a_missing_one_shows_the_placeholder),
-      cmocka_unit_test(a_step_records_the_size_of_a_made_texture), cmocka_unit_test(bad_sizes_and_names_are_refused))
+      cmocka_unit_test(a_step_records_the_size_of_a_made_texture),
+      cmocka_unit_test(bad_sizes_and_names_are_refused))

@@ -32,7 +32,8 @@ static void draw_flame(const game *g, rkn_shader shader, const char *name, float
 }
 
 static void draw(const game *g) {
-    rkn_draw_tiled(.texture = g->bricks, .rect = {0, 0, 960, 540}, .scale_x = 6, .scale_y = 6, .tint = 0x8080a0ff);
+    rkn_draw_tiled(.texture = g->bricks, .rect = {0, 0, 960, 540}, .scale_x = 6, .scale_y = 6,
+                   .tint = 0x8080a0ff);
 
     rkn_shader_set_color(g->outline, "color", 0x9ff0ffff);
     rkn_shader_set_float(g->burn, "amount", 0.5F - 0.55F * cosf(g->time * 1.5F));
@@ -41,7 +42,8 @@ static void draw(const game *g) {
     draw_flame(g, g->burn, "burn.glsl", 740);
 
     if (!g->plain_screen) rkn_draw_screen_shader(g->tube);
-    rkn_draw_text(.text = rkn_shader_supported() ? "Space turns tube.glsl off and on" : "This renderer has no shaders",
+    rkn_draw_text(.text = rkn_shader_supported() ? "Space turns tube.glsl off and on"
+                                                 : "This renderer has no shaders",
                   .pos = {{480, 460}}, .size = 20, .align = RKN_ALIGN_CENTER, .color = 0xc8ccd8ff);
 }
 
