@@ -29,7 +29,8 @@ static rkn_texture piece_canvas(void) {
 static bool begin(rkn_rect bounds) {
     rkn_draw_stats stats;
     rkn_draw_read_stats(&stats);
-    if (strcmp(stats.renderer, "null") == 0) return rkn_fail("the null renderer draws nothing; choose gl or soft");
+    if (strcmp(stats.renderer, "null") == 0)
+        return rkn_fail("the null renderer draws nothing; choose gl or soft");
     float width = ceilf(bounds.w), height = ceilf(bounds.h);
     if (!(width >= 1 && height >= 1)) return rkn_fail("there is nothing to show");
     if (width > MAX_SIDE || height > MAX_SIDE || width * height > (float)MAX_PIXELS)

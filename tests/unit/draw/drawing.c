@@ -105,7 +105,8 @@ static void draw_layered(void) {
     column(5, RED, 1), column(5, GREEN, 0), column(5, MAGENTA, 1);
 
     rkn_draw_sort_by_y(2);
-    const rkn_quad outline = {{8, -9, 1, 99}, 0, 0, 1, 1, RED, 0}, letter = {{8, -9, 1, 12}, 0, 0, 1, 1, BLUE, 0};
+    const rkn_quad outline = {{8, -9, 1, 99}, 0, 0, 1, 1, RED, 0},
+                   letter = {{8, -9, 1, 12}, 0, 0, 1, 1, BLUE, 0};
     rkn_draw_quads(.texture = texture_of_letters("w"), .quads = &outline, .count = 1, .layer = 2);
     rkn_draw_quads(.texture = texture_of_letters("w"), .quads = &letter, .count = 1, .layer = 2);
     const char *colors[] = {"r", "g", "b", "y"};
