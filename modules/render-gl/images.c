@@ -57,9 +57,11 @@ const image *image_target(uint32_t id) {
     if (id != 0) return &gl->images.items[id];
     rkn_render_image_desc desc = {.pages = 1, .is_target = true};
     rkn_surface_size(&desc.width, &desc.height);
-    const image *screen = gl->screen ? &gl->images.items[gl->screen] : NULL;
-    if (screen && screen->width == desc.width && screen->height == desc.height) return screen;
-    if (screen) image_destroy(gl->screen);
+    if (gl->screen) {
+        const image *screen = &gl->images.items[gl->screen];
+        if (screen->width == desc.width && screen->height == desc.height) return screen;
+        image_destroy(gl->screen);
+    }
     gl->screen = image_create(&desc, sizeof desc);
     return gl->screen ? &gl->images.items[gl->screen] : NULL;
 }
