@@ -31,6 +31,7 @@ library_packages = {
   'stb': 'libstb-dev',
   'x11': 'libx11-dev',
   'xext': 'libxext-dev',
+  'xrandr': 'libxrandr-dev', # Only a header, which GLFW's native one includes.
   'zlib': 'zlib1g-dev',
 }
 # These have an option each. Without one, the modules that use it are left out.

@@ -36,6 +36,7 @@ def bare_system():
     listed = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Codename: bookworm", "Origin: Debian").split()
     folder = lasting_folder()
     run("debootstrap", "--variant=minbase", "bookworm", folder, *listed[:1])
+    (folder / "etc/dpkg/dpkg.cfg.d/throwaway").write_text("force-unsafe-io\n")
     return folder
 
 
