@@ -78,8 +78,8 @@ typedef struct {
 
 // Tiles
 
-// 0 is an empty cell. In a Tiled map it is the global id; in an LDtk layer, the IntGrid value or the tile's id
-// plus one. The top bits mirror it.
+// 0 is an empty cell. In a Tiled map it is the global id; in an LDtk layer, the IntGrid value or the tile's
+// id plus one. The top bits mirror it.
 typedef uint32_t rkn_tile;
 
 #define RKN_TILE_FLIP_X 0x80000000U
@@ -165,7 +165,8 @@ typedef struct {
     bool (*next_object)(rkn_entity level, const char *type, rkn_object *object, size_t size);
     bool (*find_object)(rkn_entity level, const char *name_or_id, rkn_object *object, size_t size);
     bool (*hide_object)(rkn_entity level, const char *id);
-    void (*cell)(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_cell *cell, size_t size);
+    void (*cell)(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_cell *cell,
+                 size_t size);
     void (*cell_at)(rkn_entity level, const char *layer, vec2s point, rkn_cell *cell, size_t size);
     bool (*set_tile)(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_tile tile);
     bool (*style)(rkn_entity level, const rkn_layer_style *style, size_t size);
@@ -238,7 +239,8 @@ RKN_INLINE rkn_cell rkn_level_cell_at(rkn_entity level, const char *layer, vec2s
 }
 
 // Changes the picture and the collision. The change is world state, and outlasts a reload of the map.
-RKN_INLINE bool rkn_level_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_tile tile) {
+RKN_INLINE bool rkn_level_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t row,
+                                   rkn_tile tile) {
     return rkn_tilemap_table()->set_tile(level, layer, column, row, tile);
 }
 
@@ -278,7 +280,8 @@ RKN_INLINE float rkn_property_float(rkn_properties properties, const char *name,
 
 RKN_INLINE int32_t rkn_property_int(rkn_properties properties, const char *name, int32_t otherwise) {
     const rkn_property *found = rkn_property_find(properties, name);
-    return found && found->number >= INT32_MIN && found->number <= INT32_MAX ? (int32_t)found->number : otherwise;
+    return found && found->number >= INT32_MIN && found->number <= INT32_MAX ? (int32_t)found->number
+                                                                             : otherwise;
 }
 
 RKN_INLINE bool rkn_property_bool(rkn_properties properties, const char *name, bool otherwise) {

@@ -12,7 +12,11 @@
 #include <string.h>
 
 // Both a tick and a millisecond are whole numbers of the clock's units.
-enum { UNITS_PER_MILLISECOND = RKN_STEPS_PER_SECOND, UNITS_PER_TICK = 1000, UNITS_PER_SECOND = 1000 * RKN_STEPS_PER_SECOND };
+enum {
+    UNITS_PER_MILLISECOND = RKN_STEPS_PER_SECOND,
+    UNITS_PER_TICK = 1000,
+    UNITS_PER_SECOND = 1000 * RKN_STEPS_PER_SECOND
+};
 
 typedef struct {
     rkn_map texture_uses; // A sheet's old and new data share a texture's name while it reloads.
@@ -41,10 +45,13 @@ static rkn_finish finish(rkn_asset asset, void *data) {
     sheet *self = data;
     if (!self->pixels.pixels) return RKN_FINISH_DONE;
     const char *path = rkn_asset_path(asset);
-    self->texture = rkn_texture_create(.name = rkn_intern_printf("frames of %.*s%s", (int)strcspn(path, ":"), path, strchr(path, '/')),
-                                       .pixels = self->pixels.pixels, .width = self->pixels.width, .height = self->pixels.height);
+    self->texture = rkn_texture_create(.name = rkn_intern_printf("frames of %.*s%s", (int)strcspn(path, ":"),
+                                                                 path, strchr(path, '/')),
+                                       .pixels = self->pixels.pixels, .width = self->pixels.width,
+                                       .height = self->pixels.height);
     const uint64_t *uses = rkn_map_find(&animations->texture_uses, self->texture.id);
-    self->owns_texture = self->texture.id && rkn_map_put(&animations->texture_uses, self->texture.id, uses ? *uses + 1 : 1);
+    self->owns_texture =
+        self->texture.id && rkn_map_put(&animations->texture_uses, self->texture.id, uses ? *uses + 1 : 1);
     rkn_free(self->pixels.pixels);
     self->pixels.pixels = NULL;
     return self->owns_texture ? RKN_FINISH_DONE : RKN_FINISH_FAILED;
@@ -58,7 +65,9 @@ static void unload(rkn_asset asset, void *data) {
     sheet_free(self);
 }
 
-static rkn_sheet load(const char *path) { return (rkn_sheet){rkn_asset_request(.path = path, .kind = KIND).id}; }
+static rkn_sheet load(const char *path) {
+    return (rkn_sheet){rkn_asset_request(.path = path, .kind = KIND).id};
+}
 
 static const sheet *data_of(rkn_sheet handle) { return handle.id ? rkn_asset_data(handle) : NULL; }
 
@@ -72,7 +81,8 @@ static void find_slice(rkn_sheet handle, const char *name, uint32_t frame, rkn_s
     slice_key latest = {0};
     for (size_t i = 0; self && i < self->slices.count; i++) {
         const slice_key *key = &self->slices.items[i];
-        if (key->frame <= frame && key->frame >= latest.frame && rkn_equal_nocase(key->name, name)) latest = *key;
+        if (key->frame <= frame && key->frame >= latest.frame && rkn_equal_nocase(key->name, name))
+            latest = *key;
     }
     memcpy(out, &latest.slice, size < sizeof latest.slice ? size : sizeof latest.slice);
 }
@@ -87,7 +97,8 @@ static const sheet_tag *find_tag(const sheet *self, const rkn_animation_desc *de
         if (rkn_equal_nocase(tag->name, desc->tag)) return tag;
     rkn_array_each (tag, &self->tags) rkn_nearest_consider(&nearest, tag->name);
     rkn_log_warn("%s has no tag \"%s\", so all its frames play%s%s%s", rkn_asset_path(desc->sheet), desc->tag,
-                 nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "", nearest.best ? "\"?" : "");
+                 nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
+                 nearest.best ? "\"?" : "");
     return NULL;
 }
 
@@ -103,7 +114,8 @@ static bool open_clip(const rkn_animation_desc *desc, clip *self) {
     } else if (!desc->sheet.id && desc->frame_width && desc->frame_height) {
         vec2s size = rkn_texture_size(desc->texture);
         self->columns = (uint32_t)size.x / desc->frame_width;
-        uint32_t all = self->columns * ((uint32_t)size.y / desc->frame_height), rest = all > desc->first ? all - desc->first : 0;
+        uint32_t all = self->columns * ((uint32_t)size.y / desc->frame_height),
+                 rest = all > desc->first ? all - desc->first : 0;
         self->first = desc->first;
         self->count = desc->count && desc->count < rest ? desc->count : rest < MAX_FRAMES ? rest : MAX_FRAMES;
     }
@@ -112,7 +124,9 @@ static bool open_clip(const rkn_animation_desc *desc, clip *self) {
     return self->count > 0;
 }
 
-static uint64_t to_units(float amount, float units_each) { return (uint64_t)fminf(fmaxf(amount * units_each + 0.5F, 0), 1e15F); }
+static uint64_t to_units(float amount, float units_each) {
+    return (uint64_t)fminf(fmaxf(amount * units_each + 0.5F, 0), 1e15F);
+}
 
 // A ping-pong's places go on past its last frame, and back.
 static uint32_t frame_at(const clip *self, uint32_t place) {
@@ -121,7 +135,9 @@ static uint32_t frame_at(const clip *self, uint32_t place) {
 }
 
 static uint64_t duration_at(const clip *self, uint32_t place) {
-    if (self->sheet) return (uint64_t)self->sheet->frames.items[frame_at(self, place)].milliseconds * UNITS_PER_MILLISECOND;
+    if (self->sheet)
+        return (uint64_t)self->sheet->frames.items[frame_at(self, place)].milliseconds *
+               UNITS_PER_MILLISECOND;
     uint64_t units = to_units(fminf(self->desc->frame_seconds, 1e6F), UNITS_PER_SECOND);
     return units ? units : 1;
 }
@@ -131,18 +147,23 @@ static moment moment_at(const clip *self, uint64_t clock) {
     uint64_t cycle = duration_at(self, 0);
     for (uint32_t i = 1; i < places; i++) cycle += duration_at(self, i);
     uint64_t cycles = clock / cycle;
-    for (uint64_t rest = clock % cycle; rest >= duration_at(self, place); place++) rest -= duration_at(self, place);
+    for (uint64_t rest = clock % cycle; rest >= duration_at(self, place); place++)
+        rest -= duration_at(self, place);
 
     // The way back ends only when the first frame has been shown again.
-    uint64_t done = !self->bounces ? cycles : place >= self->count ? 2 * cycles + 1 : 2 * cycles - (place == 0 && cycles > 0);
+    uint64_t done = !self->bounces         ? cycles
+                    : place >= self->count ? 2 * cycles + 1
+                                           : 2 * cycles - (place == 0 && cycles > 0);
     if (self->passes == 0 || done < self->passes) return (moment){frame_at(self, place), done};
-    return (moment){frame_at(self, self->bounces && self->passes % 2 == 0 ? 0 : self->count - 1), self->passes};
+    return (moment){frame_at(self, self->bounces && self->passes % 2 == 0 ? 0 : self->count - 1),
+                    self->passes};
 }
 
 static rkn_frame picture_of(const clip *self, uint32_t frame) {
     if (self->sheet) return (rkn_frame){self->sheet->texture, self->sheet->frames.items[frame].source, frame};
     uint32_t width = self->desc->frame_width, height = self->desc->frame_height, row = frame / self->columns;
-    rkn_rect source = {(float)(frame % self->columns * width), (float)(row * height), (float)width, (float)height};
+    rkn_rect source = {(float)(frame % self->columns * width), (float)(row * height), (float)width,
+                       (float)height};
     return (rkn_frame){self->desc->texture, source, frame};
 }
 
@@ -151,7 +172,8 @@ static void find_frame(const rkn_animation_desc *desc, size_t size, rkn_frame *o
     clip self;
     rkn_frame frame = {0};
     if (open_clip(desc, &self))
-        frame = picture_of(&self, moment_at(&self, to_units(desc->start * desc->speed, UNITS_PER_SECOND)).frame);
+        frame =
+            picture_of(&self, moment_at(&self, to_units(desc->start * desc->speed, UNITS_PER_SECOND)).frame);
     memcpy(out, &frame, out_size < sizeof frame ? out_size : sizeof frame);
 }
 
@@ -174,15 +196,17 @@ static bool advance(rkn_animation *animation, rkn_sprite *sprite, uint64_t units
 }
 
 static bool is_same_clip(const rkn_animation_desc *a, const rkn_animation_desc *b) {
-    return a->sheet.id == b->sheet.id && a->texture.id == b->texture.id && a->first == b->first && a->count == b->count &&
-           a->direction == b->direction && a->passes == b->passes && rkn_equal_nocase(a->tag ? a->tag : "", b->tag ? b->tag : "");
+    return a->sheet.id == b->sheet.id && a->texture.id == b->texture.id && a->first == b->first &&
+           a->count == b->count && a->direction == b->direction && a->passes == b->passes &&
+           rkn_equal_nocase(a->tag ? a->tag : "", b->tag ? b->tag : "");
 }
 
 static void fill_in_source(rkn_animation_desc *wanted, const rkn_animation_desc *last) {
     if (wanted->sheet.id || wanted->texture.id) return;
     wanted->sheet = last->sheet;
     wanted->texture = last->texture;
-    if (!wanted->frame_width) wanted->frame_width = last->frame_width, wanted->frame_height = last->frame_height;
+    if (!wanted->frame_width)
+        wanted->frame_width = last->frame_width, wanted->frame_height = last->frame_height;
 }
 
 static bool animate(rkn_entity entity, const rkn_animation_desc *desc, size_t size) {
@@ -199,9 +223,11 @@ static bool animate(rkn_entity entity, const rkn_animation_desc *desc, size_t si
         return true;
     }
     wanted.tag = rkn_intern(wanted.tag ? wanted.tag : "");
-    animation = rkn_add(entity, rkn_animation, .clock = to_units(wanted.start, UNITS_PER_SECOND), .playing = wanted);
+    animation =
+        rkn_add(entity, rkn_animation, .clock = to_units(wanted.start, UNITS_PER_SECOND), .playing = wanted);
     if (!animation) return false;
-    rkn_sprite *sprite = rkn_has(entity, rkn_sprite) ? rkn_get(entity, rkn_sprite) : rkn_add(entity, rkn_sprite, .layer = 0);
+    rkn_sprite *sprite =
+        rkn_has(entity, rkn_sprite) ? rkn_get(entity, rkn_sprite) : rkn_add(entity, rkn_sprite, .layer = 0);
     if (sprite) advance(animation, sprite, 0);
     return sprite != NULL;
 }
@@ -209,7 +235,8 @@ static bool animate(rkn_entity entity, const rkn_animation_desc *desc, size_t si
 static void tick(void) {
     rkn_each (entity, (rkn_animation, animation), (rkn_sprite, sprite))
         if (advance(animation, sprite, to_units(animation->playing.speed, UNITS_PER_TICK)))
-            rkn_publish(rkn_animation_end, .entity = entity, .tag = animation->playing.tag, .finished = animation->finished);
+            rkn_publish(rkn_animation_end, .entity = entity, .tag = animation->playing.tag,
+                        .finished = animation->finished);
 }
 
 static void resume(void) {

@@ -6,7 +6,13 @@
 
 #include <zlib.h>
 
-enum { FILE_MAGIC = 0xa5e0, FRAME_MAGIC = 0xf1fa, HEADER_BYTES = 128, FRAME_HEADER_BYTES = 16, CHUNK_HEADER_BYTES = 6 };
+enum {
+    FILE_MAGIC = 0xa5e0,
+    FRAME_MAGIC = 0xf1fa,
+    HEADER_BYTES = 128,
+    FRAME_HEADER_BYTES = 16,
+    CHUNK_HEADER_BYTES = 6
+};
 enum { MAX_UNPACKED_BYTES = 1 << 29, MAX_DEFLATE_RATIO = 1032, MAX_LAYERS = 4096 };
 enum { HAS_LAYER_OPACITY = 1, HAS_GROUP_BLENDING = 2 };
 enum { LAYER_VISIBLE = 1, LAYER_BACKGROUND = 8, LAYER_REFERENCE = 64 };
@@ -65,14 +71,16 @@ static rkn_rect read_rect(cursor *in) {
 }
 
 static bool read_pixels(ase_file *file, cursor packed, bool compressed, uint64_t size, uint8_t **pixels) {
-    if (size > left(&packed) * (compressed ? MAX_DEFLATE_RATIO : 1)) return rkn_fail("its pixels are cut short");
+    if (size > left(&packed) * (compressed ? MAX_DEFLATE_RATIO : 1))
+        return rkn_fail("its pixels are cut short");
     if ((file->unpacked_bytes += size) > MAX_UNPACKED_BYTES)
         return rkn_fail("its cels take more than %d bytes, which is the limit", MAX_UNPACKED_BYTES);
     *pixels = rkn_alloc(size);
     if (!*pixels || size == 0) return *pixels != NULL;
     uLongf made = size;
     if (!compressed) __builtin_memcpy(*pixels, packed.at, size);
-    if (!compressed || (uncompress(*pixels, &made, packed.at, left(&packed)) == Z_OK && made == size)) return true;
+    if (!compressed || (uncompress(*pixels, &made, packed.at, left(&packed)) == Z_OK && made == size))
+        return true;
     return rkn_fail("its compressed pixels are damaged");
 }
 
@@ -88,7 +96,8 @@ static bool read_old_palette(ase_file *file, cursor *in, bool has_6_bits) {
                 uint8_t value = read_u8(in);
                 parts[i] = (uint8_t)(has_6_bits ? value << 2 | value >> 4 : value);
             }
-            if (index < RKN_COUNT(file->palette)) file->palette[index] = (rgba){parts[0], parts[1], parts[2], 255};
+            if (index < RKN_COUNT(file->palette))
+                file->palette[index] = (rgba){parts[0], parts[1], parts[2], 255};
         }
     }
     return true;
@@ -103,14 +112,16 @@ static bool read_palette(ase_file *file, cursor *in) {
         uint32_t color = read_u32(in);
         if (has_name) take(in, read_u16(in));
         if (index < RKN_COUNT(file->palette))
-            file->palette[index] = (rgba){(uint8_t)color, (uint8_t)(color >> 8), (uint8_t)(color >> 16), (uint8_t)(color >> 24)};
+            file->palette[index] =
+                (rgba){(uint8_t)color, (uint8_t)(color >> 8), (uint8_t)(color >> 16), (uint8_t)(color >> 24)};
     }
     return file->has_new_palette = true;
 }
 
 static bool read_layer(ase_file *file, cursor *in) {
     uint16_t flags = read_u16(in), type = read_u16(in);
-    ase_layer layer = {.depth = read_u16(in), .is_background = flags & LAYER_BACKGROUND,
+    ase_layer layer = {.depth = read_u16(in),
+                       .is_background = flags & LAYER_BACKGROUND,
                        .shown = flags & LAYER_VISIBLE && !(flags & LAYER_REFERENCE)};
     take(in, 4);
     layer.blend = read_u16(in);
@@ -119,12 +130,14 @@ static bool read_layer(ase_file *file, cursor *in) {
     const char *name = read_text(in);
     if (type == LAYER_TILEMAP) layer.tileset = read_u32(in);
     if (!(file->flags & (type == LAYER_GROUP ? HAS_GROUP_BLENDING : HAS_LAYER_OPACITY))) layer.opacity = 255;
-    if (type == LAYER_GROUP && file->flags & HAS_GROUP_BLENDING && (layer.blend != BLEND_NORMAL || layer.opacity < 255))
-        rkn_log_warn("%s: blending the group \"%s\" as a whole is not supported; its opacity goes to each of its layers",
+    if (type == LAYER_GROUP && file->flags & HAS_GROUP_BLENDING &&
+        (layer.blend != BLEND_NORMAL || layer.opacity < 255))
+        rkn_log_warn("%s: blending the group \"%s\" as a whole is not supported; its opacity goes to each of "
+                     "its layers",
                      file->path, name);
     if (layer.blend >= BLEND_MODE_COUNT || type > LAYER_TILEMAP)
-        rkn_log_warn("%s: the layer \"%s\" has a type (%u) or blend mode (%u) that is not supported", file->path, name,
-                     type, layer.blend);
+        rkn_log_warn("%s: the layer \"%s\" has a type (%u) or blend mode (%u) that is not supported",
+                     file->path, name, type, layer.blend);
     for (size_t i = file->layers.count; layer.depth > 0 && i-- > 0;) {
         const ase_layer *group = &file->layers.items[i];
         if (group->depth >= layer.depth) continue;
@@ -165,7 +178,8 @@ static bool read_cel(ase_file *file, cursor *in, size_t frame) {
     uint16_t type = read_u16(in);
     cel->z_index = (int16_t)read_u16(in);
     take(in, 5);
-    if (cel->layer >= file->layers.count) return rkn_fail("a cel is on layer %u, which does not exist", cel->layer);
+    if (cel->layer >= file->layers.count)
+        return rkn_fail("a cel is on layer %u, which does not exist", cel->layer);
     if (type > CEL_TILEMAP) return rkn_fail("cels of type %u are not supported", type);
     if (type == CEL_LINKED) {
         uint16_t target = read_u16(in);
@@ -257,7 +271,8 @@ static bool read_frame(ase_file *file, cursor *in, size_t frame, const uint8_t *
     for (count = count ? count : old_count; count > 0; count--) {
         *place = body.at;
         uint32_t chunk_size = read_u32(&body);
-        if (chunk_size < CHUNK_HEADER_BYTES || chunk_size - 4 > left(&body)) return rkn_fail("a chunk overruns its frame");
+        if (chunk_size < CHUNK_HEADER_BYTES || chunk_size - 4 > left(&body))
+            return rkn_fail("a chunk overruns its frame");
         cursor chunk = take(&body, chunk_size - 4);
         bool good = read_chunk(file, &chunk, frame);
         if (!good || chunk.overrun) return chunk.overrun && rkn_fail("a chunk is cut short");
@@ -279,9 +294,11 @@ static bool read_header(ase_file *file, cursor *in) {
     file->transparent_index = read_u8(&header);
     file->bytes_per_pixel = depth / 8U;
     if (in->overrun || frames > left(in) / FRAME_HEADER_BYTES) return rkn_fail("the file is cut short");
-    if (depth != 8 && depth != 16 && depth != 32) return rkn_fail("a colour depth of %u bits is not supported", depth);
+    if (depth != 8 && depth != 16 && depth != 32)
+        return rkn_fail("a colour depth of %u bits is not supported", depth);
     if (!sheet_lay_out(file->sheet, frames, file->width, file->height)) return false;
-    rkn_array_each (frame, &file->sheet->frames) frame->milliseconds = milliseconds ? milliseconds : frame->milliseconds;
+    rkn_array_each (frame, &file->sheet->frames)
+        frame->milliseconds = milliseconds ? milliseconds : frame->milliseconds;
     return true;
 }
 

@@ -15,10 +15,14 @@ static rgba color_at(const ase_file *file, const ase_layer *layer, const uint8_t
     return *pixel == file->transparent_index && !layer->is_background ? (rgba){0} : file->palette[*pixel];
 }
 
-static rgba tile_color(const ase_file *file, const ase_cel *cel, const ase_tileset *tileset, int32_t x, int32_t y) {
+static rgba tile_color(const ase_file *file, const ase_cel *cel, const ase_tileset *tileset, int32_t x,
+                       int32_t y) {
     const ase_image *map = &cel->image;
     uint32_t tile;
-    memcpy(&tile, map->data + 4 * ((size_t)(y / tileset->height) * (size_t)map->width + (size_t)(x / tileset->width)), 4);
+    memcpy(&tile,
+           map->data +
+               4 * ((size_t)(y / tileset->height) * (size_t)map->width + (size_t)(x / tileset->width)),
+           4);
     x %= tileset->width, y %= tileset->height;
     if (tile & map->flip_x_mask) x = tileset->width - 1 - x;
     if (tile & map->flip_y_mask) y = tileset->height - 1 - y;
@@ -35,7 +39,9 @@ static const ase_tileset *tileset_of(const ase_file *file, const ase_layer *laye
     return NULL;
 }
 
-static int32_t within(int64_t value, int32_t most) { return (int32_t)(value < 0 ? 0 : value > most ? most : value); }
+static int32_t within(int64_t value, int32_t most) {
+    return (int32_t)(value < 0 ? 0 : value > most ? most : value);
+}
 
 static bool paint_cel(ase_file *file, size_t frame, const ase_cel *cel) {
     const ase_layer *layer = &file->layers.items[cel->layer];
@@ -43,7 +49,8 @@ static bool paint_cel(ase_file *file, size_t frame, const ase_cel *cel) {
     if (!layer->shown || (cel->image.tile_mask && !tileset)) return true;
     int32_t left = within(cel->x, file->width), top = within(cel->y, file->height);
     int32_t right = within(cel->x + (int64_t)cel->image.width * (tileset ? tileset->width : 1), file->width);
-    int32_t bottom = within(cel->y + (int64_t)cel->image.height * (tileset ? tileset->height : 1), file->height);
+    int32_t bottom =
+        within(cel->y + (int64_t)cel->image.height * (tileset ? tileset->height : 1), file->height);
     if ((file->painted_pixels += (size_t)(right - left) * (size_t)(bottom - top)) > MAX_PAINTED_PIXELS)
         return rkn_fail("its layers cover more than %d pixels, which is the limit", MAX_PAINTED_PIXELS);
 
@@ -53,7 +60,8 @@ static bool paint_cel(ase_file *file, size_t frame, const ase_cel *cel) {
         for (int32_t x = left; x < right; x++, out++) {
             int32_t u = x - cel->x, v = y - cel->y;
             rgba color = tileset ? tile_color(file, cel, tileset, u, v)
-                                 : color_at(file, layer, cel->image.data, (size_t)v * (size_t)cel->image.width + (size_t)u);
+                                 : color_at(file, layer, cel->image.data,
+                                            (size_t)v * (size_t)cel->image.width + (size_t)u);
             *out = blend_pixel(*out, color, opacity, layer->blend);
         }
     }
@@ -73,7 +81,9 @@ bool aseprite_compose(ase_file *file, size_t frame, size_t first_cel) {
     rkn_scratch scratch = rkn_scratch_begin();
     ase_cel *sorted = rkn_arena_alloc(scratch.arena, count * sizeof *sorted);
     bool good = sorted != NULL;
-    if (good) qsort(memcpy(sorted, file->cels.items + first_cel, count * sizeof *sorted), count, sizeof *sorted, from_the_back);
+    if (good)
+        qsort(memcpy(sorted, file->cels.items + first_cel, count * sizeof *sorted), count, sizeof *sorted,
+              from_the_back);
     for (size_t i = 0; good && i < count; i++) good = paint_cel(file, frame, &sorted[i]);
     rkn_scratch_end(scratch);
     return good;

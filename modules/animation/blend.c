@@ -5,8 +5,24 @@
 #include <stdlib.h>
 
 enum { // As the file numbers them.
-    MULTIPLY = 1, SCREEN, OVERLAY, DARKEN, LIGHTEN, COLOR_DODGE, COLOR_BURN, HARD_LIGHT, SOFT_LIGHT, DIFFERENCE,
-    EXCLUSION, HUE, SATURATION, COLOR, LUMINOSITY, ADDITION, SUBTRACT, DIVIDE,
+    MULTIPLY = 1,
+    SCREEN,
+    OVERLAY,
+    DARKEN,
+    LIGHTEN,
+    COLOR_DODGE,
+    COLOR_BURN,
+    HARD_LIGHT,
+    SOFT_LIGHT,
+    DIFFERENCE,
+    EXCLUSION,
+    HUE,
+    SATURATION,
+    COLOR,
+    LUMINOSITY,
+    ADDITION,
+    SUBTRACT,
+    DIVIDE,
 };
 
 typedef struct {
@@ -23,7 +39,9 @@ unsigned blend_scale(unsigned value, unsigned by) { return (unsigned)times((int)
 
 static int over(int a, int b) { return (a * 255 + b / 2) / b; }
 static int screen(int back, int front) { return back + front - times(back, front); }
-static int hard_light(int back, int front) { return front < 128 ? times(back, 2 * front) : screen(back, 2 * front - 255); }
+static int hard_light(int back, int front) {
+    return front < 128 ? times(back, 2 * front) : screen(back, 2 * front - 255);
+}
 
 static int soft_light(int back, int front) {
     double b = back / 255.0, f = front / 255.0;
@@ -67,8 +85,8 @@ static shade with_luminosity(shade c, double wanted) {
     return c;
 }
 
-// Where channels are equal, Aseprite can take one of them for two of these three, and leave another as it was.
-// Artists see that result, so it is kept.
+// Where channels are equal, Aseprite can take one of them for two of these three, and leave another as it
+// was. Artists see that result, so it is kept.
 static shade with_saturation(shade c, double wanted) {
     double *p = c.parts;
     size_t low = p[1] < p[2] ? 1 : 2, high = p[1] > p[2] ? 1 : 2;
@@ -86,7 +104,8 @@ static uint8_t to_byte(double value) { return (uint8_t)fmin(fmax(value * 255, 0)
 
 static rgba mix(rgba back, rgba front, unsigned mode) {
     if (mode < HUE || mode > LUMINOSITY)
-        return (rgba){(uint8_t)mix_channel(back.r, front.r, mode), (uint8_t)mix_channel(back.g, front.g, mode),
+        return (rgba){(uint8_t)mix_channel(back.r, front.r, mode),
+                      (uint8_t)mix_channel(back.g, front.g, mode),
                       (uint8_t)mix_channel(back.b, front.b, mode), front.a};
     shade b = shade_of(back), f = shade_of(front);
     shade base = mode == HUE          ? with_saturation(f, most(b) - least(b))
@@ -100,12 +119,14 @@ static rgba mix(rgba back, rgba front, unsigned mode) {
 static rgba cover(rgba back, rgba front, int opacity) {
     int alpha = times(front.a, opacity), total = screen(back.a, alpha);
     if (back.a == 0) return (rgba){front.r, front.g, front.b, (uint8_t)alpha};
-    return (rgba){(uint8_t)(back.r + (front.r - back.r) * alpha / total), (uint8_t)(back.g + (front.g - back.g) * alpha / total),
+    return (rgba){(uint8_t)(back.r + (front.r - back.r) * alpha / total),
+                  (uint8_t)(back.g + (front.g - back.g) * alpha / total),
                   (uint8_t)(back.b + (front.b - back.b) * alpha / total), (uint8_t)total};
 }
 
 static rgba towards(rgba from, rgba to, int amount) {
-    return (rgba){(uint8_t)(from.r + times(to.r - from.r, amount)), (uint8_t)(from.g + times(to.g - from.g, amount)),
+    return (rgba){(uint8_t)(from.r + times(to.r - from.r, amount)),
+                  (uint8_t)(from.g + times(to.g - from.g, amount)),
                   (uint8_t)(from.b + times(to.b - from.b, amount)), from.a};
 }
 

@@ -14,22 +14,25 @@ typedef struct {
 } box;
 
 typedef struct {
-    box source;   // In the picture.
-    box placed;   // In the whole frame,
-    box whole;    // which has this size.
-    int rotated;  // A quarter turn clockwise, in the picture.
+    box source;  // In the picture.
+    box placed;  // In the whole frame,
+    box whole;   // which has this size.
+    int rotated; // A quarter turn clockwise, in the picture.
     int milliseconds;
 } exported_frame;
 
 typedef rkn_array(exported_frame) exported_frames;
 
-static rkn_rect rect_of(box from) { return rkn_rect_at((float)from.x, (float)from.y, (float)from.w, (float)from.h); }
+static rkn_rect rect_of(box from) {
+    return rkn_rect_at((float)from.x, (float)from.y, (float)from.w, (float)from.h);
+}
 
 // What is absent keeps its value.
 static bool read_box(json_t *parent, const char *name, box *out) {
     json_t *value = json_object_get(parent, name);
     json_error_t error;
-    if (!value || json_unpack_ex(value, &error, 0, "{s?i s?i s?i s?i}", "x", &out->x, "y", &out->y, "w", &out->w, "h", &out->h) == 0)
+    if (!value || json_unpack_ex(value, &error, 0, "{s?i s?i s?i s?i}", "x", &out->x, "y", &out->y, "w",
+                                 &out->w, "h", &out->h) == 0)
         return true;
     return rkn_fail("%s: %s", name, error.text);
 }
@@ -43,21 +46,25 @@ static bool read_frame(json_t *from, exported_frames *frames) {
     exported_frame frame = {.milliseconds = 100};
     json_t *source;
     json_error_t error;
-    if (json_unpack_ex(from, &error, 0, "{s:o s?b s?i}", "frame", &source, "rotated", &frame.rotated, "duration",
-                       &frame.milliseconds) != 0)
+    if (json_unpack_ex(from, &error, 0, "{s:o s?b s?i}", "frame", &source, "rotated", &frame.rotated,
+                       "duration", &frame.milliseconds) != 0)
         return rkn_fail("%s", error.text);
     if (!read_box(from, "frame", &frame.source)) return false;
     frame.placed = frame.whole = (box){0, 0, frame.source.w, frame.source.h};
-    if (!read_box(from, "spriteSourceSize", &frame.placed) || !read_box(from, "sourceSize", &frame.whole)) return false;
-    if (!is_sane(frame.source) || !is_sane(frame.placed) || !is_sane(frame.whole) || !frame.whole.w || !frame.whole.h)
+    if (!read_box(from, "spriteSourceSize", &frame.placed) || !read_box(from, "sourceSize", &frame.whole))
+        return false;
+    if (!is_sane(frame.source) || !is_sane(frame.placed) || !is_sane(frame.whole) || !frame.whole.w ||
+        !frame.whole.h)
         return rkn_fail("its rectangles are empty or reach beyond %d pixels", RKN_MAX_TEXTURE_SIZE);
     if (frame.milliseconds < 1 || frame.milliseconds > MAX_FRAME_MILLISECONDS)
         return rkn_fail("its duration must be from 1 to %d", MAX_FRAME_MILLISECONDS);
     // With inner padding the picture holds a border around each frame.
     int padding = frame.source.w - frame.placed.w;
     if (padding > 0 && padding == frame.source.h - frame.placed.h)
-        frame.source = (box){frame.source.x + padding / 2, frame.source.y + padding / 2, frame.placed.w, frame.placed.h};
-    return frames->count < MAX_FRAMES ? rkn_array_push(frames, frame) : rkn_fail("more than %d frames", MAX_FRAMES);
+        frame.source =
+            (box){frame.source.x + padding / 2, frame.source.y + padding / 2, frame.placed.w, frame.placed.h};
+    return frames->count < MAX_FRAMES ? rkn_array_push(frames, frame)
+                                      : rkn_fail("more than %d frames", MAX_FRAMES);
 }
 
 static bool read_frames(json_t *list, exported_frames *frames) {
@@ -73,7 +80,8 @@ static bool copy_frame(sheet *self, size_t index, const exported_frame *frame, c
     box from = frame->source;
     int across = frame->rotated ? from.h : from.w, down = frame->rotated ? from.w : from.h;
     if (from.x + across > picture->width || from.y + down > picture->height)
-        return rkn_fail("frame %zu lies outside the picture, which is %dx%d", index + 1, picture->width, picture->height);
+        return rkn_fail("frame %zu lies outside the picture, which is %dx%d", index + 1, picture->width,
+                        picture->height);
     rkn_rect room = self->frames.items[index].source;
     for (int y = 0; y < from.h && frame->placed.y + y < (int)room.h; y++) {
         for (int x = 0; x < from.w && frame->placed.x + x < (int)room.w; x++) {
@@ -95,7 +103,8 @@ static bool restore_frames(sheet *self, rkn_load *load, const char *image, const
     }
     rkn_bytes file = rkn_load_read(load, image);
     rkn_image picture = {0};
-    bool good = file.data && rkn_image_decode(image, file, &picture) && sheet_lay_out(self, frames->count, size.w, size.h);
+    bool good = file.data && rkn_image_decode(image, file, &picture) &&
+                sheet_lay_out(self, frames->count, size.w, size.h);
     for (size_t i = 0; good && i < frames->count; i++) {
         good = copy_frame(self, i, &frames->items[i], &picture);
         self->frames.items[i].milliseconds = (uint32_t)frames->items[i].milliseconds;
@@ -109,7 +118,9 @@ static bool use_frames(sheet *self, rkn_load *load, const char *image, const exp
         if (frame->rotated || frame->source.w != frame->whole.w || frame->source.h != frame->whole.h)
             return restore_frames(self, load, image, frames);
     rkn_array_each (frame, frames)
-        if (!rkn_array_push(&self->frames, (sheet_frame){rect_of(frame->source), (uint32_t)frame->milliseconds})) return false;
+        if (!rkn_array_push(&self->frames,
+                            (sheet_frame){rect_of(frame->source), (uint32_t)frame->milliseconds}))
+            return false;
     self->texture.id = rkn_load_depend(load, "texture", image, RKN_REQUIRED).id;
     return self->texture.id != 0;
 }
@@ -132,10 +143,12 @@ static bool read_tag(sheet *self, json_t *tag) {
     const char *name, *direction = directions[0];
     int from, to;
     json_error_t error;
-    if (json_unpack_ex(tag, &error, 0, "{s:s s:i s:i s?s}", "name", &name, "from", &from, "to", &to, "direction", &direction) != 0)
+    if (json_unpack_ex(tag, &error, 0, "{s:s s:i s:i s?s}", "name", &name, "from", &from, "to", &to,
+                       "direction", &direction) != 0)
         return rkn_fail("%s", error.text);
     json_t *repeat = json_object_get(tag, "repeat"); // Aseprite writes this number as text.
-    double passes = json_is_string(repeat) ? rkn_parse_number(json_string_value(repeat), NULL) : json_number_value(repeat);
+    double passes = json_is_string(repeat) ? rkn_parse_number(json_string_value(repeat), NULL)
+                                           : json_number_value(repeat);
     for (size_t i = 0; i < RKN_COUNT(directions); i++)
         if (strcmp(direction, directions[i]) == 0)
             return sheet_add_tag(self, rkn_intern(name), from, to, (rkn_play_direction)(RKN_PLAY_FORWARD + i),
@@ -149,9 +162,11 @@ static bool read_slice(sheet *self, json_t *slice) {
     for (size_t i = 0; name && i < json_array_size(keys); i++) {
         json_t *key = json_array_get(keys, i);
         box bounds = {0}, center = {0}, pivot = {0};
-        if (!read_box(key, "bounds", &bounds) || !read_box(key, "center", &center) || !read_box(key, "pivot", &pivot))
+        if (!read_box(key, "bounds", &bounds) || !read_box(key, "center", &center) ||
+            !read_box(key, "pivot", &pivot))
             return false;
-        slice_key kept = {rkn_intern(name), (uint32_t)json_integer_value(json_object_get(key, "frame")),
+        slice_key kept = {rkn_intern(name),
+                          (uint32_t)json_integer_value(json_object_get(key, "frame")),
                           {rect_of(bounds), rect_of(center), rkn_vec2((float)pivot.x, (float)pivot.y), true}};
         if (!rkn_array_push(&self->slices, kept)) return false;
     }
@@ -166,7 +181,8 @@ static bool read_list(sheet *self, json_t *meta, const char *name, bool (*read)(
 }
 
 bool json_sheet_read(sheet *self, rkn_load *load, const char *path, rkn_bytes file) {
-    if (file.size > MAX_JSON_BYTES) return rkn_fail("%s: it has %zu bytes, and the limit is %d", path, file.size, MAX_JSON_BYTES);
+    if (file.size > MAX_JSON_BYTES)
+        return rkn_fail("%s: it has %zu bytes, and the limit is %d", path, file.size, MAX_JSON_BYTES);
     size_t mark = strspn(file.data, "\xef\xbb\xbf");
     json_error_t error;
     json_t *top = json_loadb((const char *)file.data + mark, file.size - mark, 0, &error);
@@ -174,8 +190,8 @@ bool json_sheet_read(sheet *self, rkn_load *load, const char *path, rkn_bytes fi
     json_t *meta = json_object_get(top, "meta");
     exported_frames frames = {0};
     bool good = read_frames(json_object_get(top, "frames"), &frames) &&
-                use_frames(self, load, picture_path(path, meta), &frames) && read_list(self, meta, "frameTags", read_tag) &&
-                read_list(self, meta, "slices", read_slice);
+                use_frames(self, load, picture_path(path, meta), &frames) &&
+                read_list(self, meta, "frameTags", read_tag) && read_list(self, meta, "slices", read_slice);
     rkn_array_free(&frames);
     json_decref(top);
     return good || rkn_fail("%s: %s", path, rkn_error());

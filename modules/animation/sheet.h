@@ -40,7 +40,8 @@ void sheet_free(sheet *self);
 // Makes `count` transparent frames, in a grid.
 bool sheet_lay_out(sheet *self, size_t count, int32_t width, int32_t height);
 uint8_t *sheet_pixel(const sheet *self, size_t frame, int32_t x, int32_t y);
-bool sheet_add_tag(sheet *self, const char *name, int64_t from, int64_t to, rkn_play_direction direction, uint16_t passes);
+bool sheet_add_tag(sheet *self, const char *name, int64_t from, int64_t to, rkn_play_direction direction,
+                   uint16_t passes);
 
 bool aseprite_read(sheet *self, const char *path, rkn_bytes file);
 bool json_sheet_read(sheet *self, rkn_load *load, const char *path, rkn_bytes file);

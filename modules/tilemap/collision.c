@@ -44,7 +44,8 @@ static collider collider_for(const level_view *view, const map_layer *layer) {
 
 static bool may_collide(const level_view *view, const map_layer *layer) {
     const rkn_property *solid = property_find(model_properties(view->map, layer->properties), "solid");
-    return layer->kind == LAYER_TILES && (!solid || solid->number != 0) && layer->parallax.x == 1 && layer->parallax.y == 1;
+    return layer->kind == LAYER_TILES && (!solid || solid->number != 0) && layer->parallax.x == 1 &&
+           layer->parallax.y == 1;
 }
 
 static bool is_marked(const map_model *map, const map_tile *tile, const char *mark) {
@@ -87,10 +88,14 @@ static void add_slices(cell_shapes *shapes, const map_shape *outline, uint32_t t
         vec2s from = cross_section(outline, left), to = cross_section(outline, right);
         float top = fminf(from.x, to.x), bottom = fmaxf(from.y, to.y);
         if (bottom > top)
-            shapes->items[shapes->count++] = (rkn_shape){
-                .box = {left, top, right - left, bottom - top}, .top_left = from.x - top, .top_right = to.x - top,
-                .bottom_left = bottom - from.y, .bottom_right = bottom - to.y, .tags = tags,
-                .one_way = outline->one_way, .trigger = outline->trigger};
+            shapes->items[shapes->count++] = (rkn_shape){.box = {left, top, right - left, bottom - top},
+                                                         .top_left = from.x - top,
+                                                         .top_right = to.x - top,
+                                                         .bottom_left = bottom - from.y,
+                                                         .bottom_right = bottom - to.y,
+                                                         .tags = tags,
+                                                         .one_way = outline->one_way,
+                                                         .trigger = outline->trigger};
     }
 }
 
@@ -99,18 +104,23 @@ static void add_tile(const collider *self, rkn_tile used, cell_shapes *shapes) {
     const map_tile *tile = model_tile_in(map, self->layer, used);
     if (!tile->color) return;
     uint32_t tags = 0;
-    for (size_t bit = 0; bit < self->tag_count; bit++) tags |= (uint32_t)is_marked(map, tile, self->tags[bit]) << bit;
+    for (size_t bit = 0; bit < self->tag_count; bit++)
+        tags |= (uint32_t)is_marked(map, tile, self->tags[bit]) << bit;
     each_in (shape, map->shapes, tile->shapes) {
         map_shape outline = *shape;
-        for (uint32_t i = 0; i < outline.count; i++) outline.points[i] = place_point(self, tile, used, outline.points[i]);
+        for (uint32_t i = 0; i < outline.count; i++)
+            outline.points[i] = place_point(self, tile, used, outline.points[i]);
         add_slices(shapes, &outline, tags);
     }
     if (tile->shapes.count || shapes->count) return;
     bool one_way = is_marked(map, tile, "one_way");
     bool solid = one_way || is_marked(map, tile, "solid") || (self->all_solid && !tags);
     if (solid || tags)
-        shapes->items[shapes->count++] = (rkn_shape){.box = {0, 0, self->layer->cell_size.x, self->layer->cell_size.y},
-                                                     .tags = tags, .one_way = one_way, .trigger = !solid};
+        shapes->items[shapes->count++] =
+            (rkn_shape){.box = {0, 0, self->layer->cell_size.x, self->layer->cell_size.y},
+                        .tags = tags,
+                        .one_way = one_way,
+                        .trigger = !solid};
 }
 
 static void shapes_of(const collider *self, uint32_t raw_cell, cell_shapes *shapes) {
@@ -180,7 +190,8 @@ void collision_update_cell(const level_view *view, const map_layer *layer, int32
     if (!may_collide(view, layer)) return;
     collider self = collider_for(view, layer);
     rkn_each (entity, (rkn_level_part, part), (rkn_level_grid, grid))
-        if (rkn_entity_equal(part->level, view->entity) && grid->layer_index == layer_index(view, layer)) self.grid = entity;
+        if (rkn_entity_equal(part->level, view->entity) && grid->layer_index == layer_index(view, layer))
+            self.grid = entity;
     cell_shapes shapes;
     shapes_of(&self, level_raw_cell(view, layer, column, row), &shapes);
     set_cell(&self, column, row, &shapes);
@@ -188,8 +199,10 @@ void collision_update_cell(const level_view *view, const map_layer *layer, int32
 
 void collision_follow(const level_view *view) {
     rkn_each (entity, (rkn_level_part, part), (rkn_level_grid, grid), (rkn_transform, at)) {
-        if (!rkn_entity_equal(part->level, view->entity) || grid->layer_index >= view->level->layers.count) continue;
-        vec2s pos = grid_origin(view, &view->map->layers.items[view->level->layers.first + grid->layer_index]);
+        if (!rkn_entity_equal(part->level, view->entity) || grid->layer_index >= view->level->layers.count)
+            continue;
+        vec2s pos =
+            grid_origin(view, &view->map->layers.items[view->level->layers.first + grid->layer_index]);
         if (pos.x != at->pos.x || pos.y != at->pos.y) rkn_teleport(entity, pos);
     }
 }

@@ -71,7 +71,8 @@ static node *add_node(tree_builder *builder, const char *name, node_kind kind, u
         return NULL;
     }
     node *parent = builder->open[builder->depth], **last = &builder->last_child[builder->depth];
-    *added = (node){*name ? keep_text(builder, name, strlen(name)) : "", "", parent, .place = place, .kind = kind};
+    *added =
+        (node){*name ? keep_text(builder, name, strlen(name)) : "", "", parent, .place = place, .kind = kind};
     *(*last ? &(*last)->next : &parent->first) = added;
     return *last = added;
 }
@@ -120,8 +121,8 @@ static void build_from_xml(tree_builder *builder, const char *text, size_t size)
     XML_SetElementHandler(parser, begin_element, end_element);
     XML_SetCharacterDataHandler(parser, add_characters);
     if (XML_Parse(parser, text, (int)size, true) != XML_STATUS_OK)
-        node_fail(builder->owner, NULL, "%s:%lu: bad XML: %s", builder->open[0]->text, XML_GetCurrentLineNumber(parser),
-                  XML_ErrorString(XML_GetErrorCode(parser)));
+        node_fail(builder->owner, NULL, "%s:%lu: bad XML: %s", builder->open[0]->text,
+                  XML_GetCurrentLineNumber(parser), XML_ErrorString(XML_GetErrorCode(parser)));
     XML_ParserFree(parser);
     rkn_buffer_free(&builder->characters);
 }
@@ -136,7 +137,8 @@ static void add_json(tree_builder *builder, const char *name, size_t index, json
     node *added = add_node(builder, name, kind, (uint32_t)index);
     if (!added) return;
     added->number = kind == NODE_BOOL ? json_is_true(value) : json_number_value(value);
-    if (kind == NODE_TEXT) added->text = keep_text(builder, json_string_value(value), json_string_length(value));
+    if (kind == NODE_TEXT)
+        added->text = keep_text(builder, json_string_value(value), json_string_length(value));
     if ((kind != NODE_OBJECT && kind != NODE_ARRAY) || !descend(builder, added)) return;
     for (size_t i = 0; i < json_array_size(value); i++) add_json(builder, "", i, json_array_get(value, i));
     for (void *at = json_object_iter(value); at; at = json_object_iter_next(value, at))
@@ -150,7 +152,8 @@ static void build_from_json(tree_builder *builder, const char *text, size_t size
     if (top)
         add_json(builder, "", 0, top);
     else
-        node_fail(builder->owner, NULL, "%s:%d: bad JSON: %s", builder->open[0]->text, error.line, error.text);
+        node_fail(builder->owner, NULL, "%s:%d: bad JSON: %s", builder->open[0]->text, error.line,
+                  error.text);
     json_decref(top);
 }
 
@@ -159,7 +162,8 @@ static const node *parse(documents *self, const char *path, rkn_bytes file) {
     if (!root) return NULL;
     *root = (node){.name = "", .text = path, .kind = NODE_OBJECT};
     const char *text = file.data;
-    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0, start = mark + strspn(text + mark, " \t\r\n");
+    size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0,
+           start = mark + strspn(text + mark, " \t\r\n");
     tree_builder builder = {.owner = self, .open = {root}};
     if (file.size > MAX_DOCUMENT_BYTES)
         node_fail(self, root, "it has %zu bytes, and the limit is %d", file.size, MAX_DOCUMENT_BYTES);
@@ -183,9 +187,11 @@ const node *document_open(documents *self, const node *from, const char *path) {
     path = from ? document_resolve(self, from, path) : rkn_intern(path);
     const uint64_t *known = rkn_map_find(&self->roots, (uintptr_t)path);
     if (known || self->failed) return known ? (const node *)(uintptr_t)*known : NULL;
-    if (self->roots.count == MAX_DOCUMENTS) node_fail(self, from, "the map uses more than %d files", MAX_DOCUMENTS);
+    if (self->roots.count == MAX_DOCUMENTS)
+        node_fail(self, from, "the map uses more than %d files", MAX_DOCUMENTS);
     if (!self->arena) self->arena = rkn_arena_create(MAX_TREE_BYTES);
-    rkn_bytes file = self->arena && !self->failed ? rkn_load_read(self->load, from ? path : NULL) : (rkn_bytes){0};
+    rkn_bytes file =
+        self->arena && !self->failed ? rkn_load_read(self->load, from ? path : NULL) : (rkn_bytes){0};
     const node *top = file.data ? parse(self, path, file) : NULL;
     if (top && rkn_map_put(&self->roots, (uintptr_t)path, (uintptr_t)top)) return top;
     node_fail(self, from, "%s", rkn_error());
@@ -204,7 +210,9 @@ static const node *named_from(const node *at, const char *name) {
     return at;
 }
 
-const node *node_child(const node *parent, const char *name) { return parent ? named_from(parent->first, name) : NULL; }
+const node *node_child(const node *parent, const char *name) {
+    return parent ? named_from(parent->first, name) : NULL;
+}
 
 const node *node_first_item(const node *parent, const char *singular, const char *plural) {
     if (parent && parent->kind == NODE_ELEMENT) return node_child(parent, singular);
@@ -222,7 +230,8 @@ const char *node_text(const node *parent, const char *name, const char *otherwis
 double node_value(documents *self, const node *at, double otherwise) {
     if (!at) return otherwise;
     if (at->kind == NODE_NUMBER || at->kind == NODE_BOOL) return at->number;
-    if (rkn_equal_nocase(at->text, "true") || rkn_equal_nocase(at->text, "false")) return strlen(at->text) == 4;
+    if (rkn_equal_nocase(at->text, "true") || rkn_equal_nocase(at->text, "false"))
+        return strlen(at->text) == 4;
     const char *end;
     double number = rkn_parse_number(at->text, &end);
     if (end != at->text && !end[strspn(end, " \t\r\n")] && isfinite(number)) return number;
@@ -241,9 +250,11 @@ float node_float(documents *self, const node *parent, const char *name, float ot
     return (float)within(self, node_child(parent, name), (double)otherwise, -MAX_MAGNITUDE, MAX_MAGNITUDE);
 }
 
-int32_t node_int(documents *self, const node *parent, const char *name, int32_t otherwise, int32_t least, int32_t most) {
+int32_t node_int(documents *self, const node *parent, const char *name, int32_t otherwise, int32_t least,
+                 int32_t most) {
     const node *found = node_child(parent, name);
-    if (found || (otherwise >= least && otherwise <= most)) return (int32_t)within(self, found, otherwise, least, most);
+    if (found || (otherwise >= least && otherwise <= most))
+        return (int32_t)within(self, found, otherwise, least, most);
     node_fail(self, parent, "%s is missing", name);
     return least;
 }
@@ -266,5 +277,6 @@ rkn_color node_color(documents *self, const node *at, rkn_color otherwise) {
 
 const char *document_file_value(const node *at) {
     rkn_path normal;
-    return rkn_intern(*at->text && rkn_path_normalize(at->text, root_of(at)->text, &normal) ? normal.text : at->text);
+    return rkn_intern(*at->text && rkn_path_normalize(at->text, root_of(at)->text, &normal) ? normal.text
+                                                                                            : at->text);
 }

@@ -1,6 +1,6 @@
-// XML and JSON files as one kind of tree, so that one reader serves both of Tiled's formats. An XML attribute is a
-// child like any other. The first failure sticks: later reads give their fallbacks, so a reader checks only
-// where it would loop or allocate.
+// XML and JSON files as one kind of tree, so that one reader serves both of Tiled's formats. An XML attribute
+// is a child like any other. The first failure sticks: later reads give their fallbacks, so a reader checks
+// only where it would loop or allocate.
 #pragma once
 
 #include <rekindle/asset_loader.h>
@@ -26,7 +26,8 @@ typedef struct {
     bool failed;
 } documents;
 
-// A file's top element or object; NULL on failure. `from` is the node that names it, or NULL for the asset's own.
+// A file's top element or object; NULL on failure. `from` is the node that names it, or NULL for the asset's
+// own.
 const node *document_open(documents *self, const node *from, const char *path);
 void documents_close(documents *self);
 
@@ -45,7 +46,8 @@ const node *node_child(const node *parent, const char *name);
 const char *node_text(const node *parent, const char *name, const char *otherwise);
 double node_value(documents *self, const node *at, double otherwise);
 float node_float(documents *self, const node *parent, const char *name, float otherwise);
-int32_t node_int(documents *self, const node *parent, const char *name, int32_t otherwise, int32_t least, int32_t most);
+int32_t node_int(documents *self, const node *parent, const char *name, int32_t otherwise, int32_t least,
+                 int32_t most);
 bool node_bool(documents *self, const node *parent, const char *name, bool otherwise);
 rkn_color node_color(documents *self, const node *at, rkn_color otherwise);
 

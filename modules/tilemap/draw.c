@@ -21,12 +21,15 @@ typedef struct {
     rkn_quad quads[BATCH_QUADS];
 } painter;
 
-static rkn_texture texture_of(const painter *self, uint32_t image) { return self->view->map->images.items[image].texture; }
+static rkn_texture texture_of(const painter *self, uint32_t image) {
+    return self->view->map->images.items[image].texture;
+}
 
 static void flush(painter *self) {
     if (self->count)
         rkn_draw_quads(.quads = self->quads, .count = self->count, .texture = texture_of(self, self->image),
-                       .offset = self->origin, .tint = self->tint, .layer = self->draw_layer, .blend = self->layer->blend);
+                       .offset = self->origin, .tint = self->tint, .layer = self->draw_layer,
+                       .blend = self->layer->blend);
     self->count = 0;
 }
 
@@ -39,7 +42,8 @@ static const map_tile *current_frame(const painter *self, const map_tile *tile) 
     return &map->tiles.items[frame->tile < map->tiles.count ? frame->tile : 0];
 }
 
-static void draw_turned(painter *self, const map_tile *tile, rkn_rect rect, vec2s pivot, rkn_sprite_desc sprite) {
+static void draw_turned(painter *self, const map_tile *tile, rkn_rect rect, vec2s pivot,
+                        rkn_sprite_desc sprite) {
     if (!tile->image || tile->width == 0 || tile->height == 0 || rect.w == 0 || rect.h == 0) return;
     sprite.texture = texture_of(self, tile->image);
     sprite.source = rkn_rect_at(tile->u, tile->v, tile->width, tile->height);
@@ -55,11 +59,14 @@ static void draw_turned(painter *self, const map_tile *tile, rkn_rect rect, vec2
 
 // A turned hexagon, or a plain colour.
 static void draw_odd_tile(painter *self, const map_tile *tile, rkn_tile used, vec2s foot) {
-    rkn_rect rect = {foot.x + tile->offset.x, foot.y + tile->offset.y - tile->size.y, tile->size.x, tile->size.y};
+    rkn_rect rect = {foot.x + tile->offset.x, foot.y + tile->offset.y - tile->size.y, tile->size.x,
+                     tile->size.y};
     float sixths = (used & RKN_TILE_FLIP_DIAGONAL ? 1.0F : 0) + (used & TILE_TURN_120 ? 2.0F : 0);
     draw_turned(self, tile, rect, rkn_vec2(rect.x + rect.w / 2, rect.y + rect.h / 2),
-                (rkn_sprite_desc){.rotation = sixths * SIXTH_OF_A_TURN, .tint = RKN_WHITE,
-                                  .flip_x = used & RKN_TILE_FLIP_X, .flip_y = used & RKN_TILE_FLIP_Y});
+                (rkn_sprite_desc){.rotation = sixths * SIXTH_OF_A_TURN,
+                                  .tint = RKN_WHITE,
+                                  .flip_x = used & RKN_TILE_FLIP_X,
+                                  .flip_y = used & RKN_TILE_FLIP_Y});
     if (!tile->image && tile->color)
         rkn_draw_rect(.rect = {self->origin.x + rect.x, self->origin.y + rect.y, rect.w, rect.h},
                       .color = color_multiply(tile->color, self->tint), .layer = self->draw_layer);
@@ -69,22 +76,30 @@ static void draw_odd_tile(painter *self, const map_tile *tile, rkn_tile used, ve
 static inline void draw_tile(painter *self, rkn_tile used, vec2s foot, rkn_color color) {
     const map_tile *tile = current_frame(self, model_tile_in(self->view->map, self->layer, used));
     bool diagonal = used & RKN_TILE_FLIP_DIAGONAL;
-    if (!tile->image || (used & (RKN_TILE_FLIP_DIAGONAL | TILE_TURN_120) && self->view->level->orientation == HEXAGONAL)) {
+    if (!tile->image ||
+        (used & (RKN_TILE_FLIP_DIAGONAL | TILE_TURN_120) && self->view->level->orientation == HEXAGONAL)) {
         draw_odd_tile(self, tile, used, foot);
         return;
     }
     if (tile->image != self->image || self->count == BATCH_QUADS) flush(self);
     self->image = tile->image;
     float width = diagonal ? tile->size.y : tile->size.x, height = diagonal ? tile->size.x : tile->size.y;
-    self->quads[self->count++] = (rkn_quad){
-        {foot.x + tile->offset.x, foot.y + tile->offset.y - height, width, height},
-        tile->u, tile->v, tile->width, tile->height, color,
-        (used & RKN_TILE_FLIP_X ? RKN_FLIP_X : 0U) | (used & RKN_TILE_FLIP_Y ? RKN_FLIP_Y : 0U) | (diagonal ? RKN_FLIP_DIAGONAL : 0U)};
+    self->quads[self->count++] =
+        (rkn_quad){{foot.x + tile->offset.x, foot.y + tile->offset.y - height, width, height},
+                   tile->u,
+                   tile->v,
+                   tile->width,
+                   tile->height,
+                   color,
+                   (used & RKN_TILE_FLIP_X ? RKN_FLIP_X : 0U) | (used & RKN_TILE_FLIP_Y ? RKN_FLIP_Y : 0U) |
+                       (diagonal ? RKN_FLIP_DIAGONAL : 0U)};
 }
 
 static void draw_stack(painter *self, uint32_t cell, vec2s foot) {
     const stacked_tile *each = &self->view->map->stacks.items[cell & ~TILE_STACK];
-    do draw_tile(self, each->tile, rkn_vec2(foot.x + each->offset.x, foot.y + each->offset.y), 0xffffff00U | each->alpha);
+    do
+        draw_tile(self, each->tile, rkn_vec2(foot.x + each->offset.x, foot.y + each->offset.y),
+                  0xffffff00U | each->alpha);
     while (!(each++)->is_last);
 }
 
@@ -103,8 +118,9 @@ static cell_area cells_in_view(const painter *self) {
     const map_level *level = self->view->level;
     // Tiles may be larger than their cells, and on the other grids the cells themselves interlock.
     float overhang = self->view->map->overhang;
-    float margin = level->orientation == ORTHOGONAL ? fmaxf(overhang - fminf(layer->cell_size.x, layer->cell_size.y), 0)
-                                                    : overhang + fmaxf(layer->cell_size.x, layer->cell_size.y);
+    float margin = level->orientation == ORTHOGONAL
+                       ? fmaxf(overhang - fminf(layer->cell_size.x, layer->cell_size.y), 0)
+                       : overhang + fmaxf(layer->cell_size.x, layer->cell_size.y);
     rkn_rect seen = self->visible;
     cell_area around = {0};
     for (int corner = 0; corner < 4; corner++) {
@@ -148,7 +164,8 @@ static void draw_row(painter *self, int32_t row, int32_t first, int32_t end) {
             for (int32_t column = first; column < end; column++)
                 if (grid_is_shifted(level, column) == lowered) draw_any_cell(self, column, row);
     } else {
-        for (int32_t i = 0; i < end - first; i++) draw_any_cell(self, level->leftwards ? end - 1 - i : first + i, row);
+        for (int32_t i = 0; i < end - first; i++)
+            draw_any_cell(self, level->leftwards ? end - 1 - i : first + i, row);
     }
 }
 
@@ -158,7 +175,8 @@ static void draw_tiles(painter *self) {
     if (area.columns <= 0 || area.rows <= 0) return;
     if (level->orientation == ISOMETRIC) {
         for (int32_t diagonal = 0; diagonal < area.columns + area.rows - 1; diagonal++)
-            for (int32_t x = larger(0, diagonal - area.rows + 1); x <= smaller(diagonal, area.columns - 1); x++)
+            for (int32_t x = larger(0, diagonal - area.rows + 1); x <= smaller(diagonal, area.columns - 1);
+                 x++)
                 draw_any_cell(self, area.x + x, area.y + diagonal - x);
     } else {
         for (int32_t i = 0; i < area.rows; i++)
@@ -175,7 +193,9 @@ static void draw_objects(painter *self) {
         const rkn_object *shown = &object->shown;
         if (!object->tile || !shown->visible || edits_style(self->view->entity, NULL, shown->id)) continue;
         draw_turned(self, current_frame(self, &map->tiles.items[object->tile]), shown->rect, shown->pos,
-                    (rkn_sprite_desc){.rotation = shown->rotation, .tint = object->tint, .flip_x = shown->flip_x,
+                    (rkn_sprite_desc){.rotation = shown->rotation,
+                                      .tint = object->tint,
+                                      .flip_x = shown->flip_x,
                                       .flip_y = shown->flip_y});
     }
 }
@@ -188,9 +208,10 @@ static void draw_image(const painter *self) {
     if (area.w <= 0 || area.h <= 0) return;
     if (layer->repeat_x) area.x = floorf(self->visible.x / area.w) * area.w, area.w += self->visible.w;
     if (layer->repeat_y) area.y = floorf(self->visible.y / area.h) * area.h, area.h += self->visible.h;
-    rkn_draw_tiled(.texture = texture, .rect = {self->origin.x + area.x, self->origin.y + area.y, area.w, area.h},
-                   .source = layer->source, .scale_x = layer->scale.x, .scale_y = layer->scale.y, .tint = self->tint,
-                   .layer = self->draw_layer, .blend = layer->blend);
+    rkn_draw_tiled(.texture = texture,
+                   .rect = {self->origin.x + area.x, self->origin.y + area.y, area.w, area.h},
+                   .source = layer->source, .scale_x = layer->scale.x, .scale_y = layer->scale.y,
+                   .tint = self->tint, .layer = self->draw_layer, .blend = layer->blend);
 }
 
 void level_draw(const level_view *view, int32_t draw_layer, double seconds, bool with_parallax) {

@@ -2,6 +2,7 @@
 #include "level.h"
 
 #include <rekindle/log.h>
+#include <rekindle/str.h>
 
 #include <string.h>
 
@@ -12,7 +13,8 @@ static uint64_t key_of(rkn_entity level, const char *name, int32_t x, int32_t y)
 }
 
 static uint64_t style_key(const level_style *style) {
-    return key_of(style->level, style->layer_name ? style->layer_name : style->object_id, INT32_MIN, !style->layer_name);
+    return key_of(style->level, style->layer_name ? style->layer_name : style->object_id, INT32_MIN,
+                  !style->layer_name);
 }
 
 static void *find(const rkn_block *block, uint64_t key) {
@@ -42,7 +44,8 @@ void edits_index(void) {
     bool whole = true;
     for (size_t i = 0; i < tilemaps->patches->count; i++) {
         const level_patch *patch = (const level_patch *)tilemaps->patches->items + i;
-        whole &= rkn_map_put(&tilemaps->places, key_of(patch->level, interned(patch->layer), patch->chunk_x, patch->chunk_y), i);
+        whole &= rkn_map_put(&tilemaps->places,
+                             key_of(patch->level, interned(patch->layer), patch->chunk_x, patch->chunk_y), i);
     }
     for (size_t i = 0; i < tilemaps->styles->count; i++) {
         level_style style = ((const level_style *)tilemaps->styles->items)[i];
@@ -67,13 +70,15 @@ void edits_forget(rkn_entity level) {
     if (had_patches || had_styles) edits_index();
 }
 
-static const level_patch *find_patch(const level_view *view, const map_layer *layer, int32_t chunk_x, int32_t chunk_y) {
+static const level_patch *find_patch(const level_view *view, const map_layer *layer, int32_t chunk_x,
+                                     int32_t chunk_y) {
     if (tilemaps->patches->count == 0 || layer->is_namesake) return NULL;
     return find(tilemaps->patches, key_of(view->entity, layer->name, chunk_x, chunk_y));
 }
 
 bool edits_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_tile tile) {
-    level_patch *patch = find_or_add(tilemaps->patches, key_of(level, layer, chunk_of(column), chunk_of(row)));
+    level_patch *patch =
+        find_or_add(tilemaps->patches, key_of(level, layer, chunk_of(column), chunk_of(row)));
     if (!patch) return false;
     patch->level = level;
     patch->layer = layer;
@@ -85,7 +90,8 @@ bool edits_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t
 
 const level_style *edits_style(rkn_entity level, const char *layer_name, const char *object_id) {
     if (tilemaps->styles->count == 0) return NULL;
-    return find(tilemaps->styles, style_key(&(level_style){.level = level, .layer_name = layer_name, .object_id = object_id}));
+    return find(tilemaps->styles,
+                style_key(&(level_style){.level = level, .layer_name = layer_name, .object_id = object_id}));
 }
 
 bool edits_set_style(level_style style) {
@@ -95,7 +101,8 @@ bool edits_set_style(level_style style) {
 }
 
 static uint32_t patched(const level_patch *patch, const uint32_t *stored, size_t place) {
-    if (patch && patch->is_set[place / CHUNK_SIDE] >> place % CHUNK_SIDE & 1) return patch->cells[place] & ~TILE_STACK;
+    if (patch && patch->is_set[place / CHUNK_SIDE] >> place % CHUNK_SIDE & 1)
+        return patch->cells[place] & ~TILE_STACK;
     return stored ? stored[place] : 0;
 }
 
@@ -103,14 +110,16 @@ const uint32_t *level_chunk(const level_view *view, const map_layer *layer, int3
                             map_chunk *spare) {
     const uint32_t *stored = model_chunk(view->map, layer, chunk_x, chunk_y);
     const level_patch *patch = find_patch(view, layer, chunk_x, chunk_y);
-    for (size_t place = 0; patch && place < CHUNK_CELLS; place++) spare->cells[place] = patched(patch, stored, place);
+    for (size_t place = 0; patch && place < CHUNK_CELLS; place++)
+        spare->cells[place] = patched(patch, stored, place);
     return patch ? spare->cells : stored;
 }
 
 uint32_t level_raw_cell(const level_view *view, const map_layer *layer, int32_t column, int32_t row) {
     if (!area_holds(layer->cells, column, row)) return 0;
     int32_t x = chunk_of(column), y = chunk_of(row);
-    return patched(find_patch(view, layer, x, y), model_chunk(view->map, layer, x, y), place_in_chunk(column, row));
+    return patched(find_patch(view, layer, x, y), model_chunk(view->map, layer, x, y),
+                   place_in_chunk(column, row));
 }
 
 rkn_tile level_top_tile(const map_model *map, uint32_t raw_cell) {

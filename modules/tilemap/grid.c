@@ -3,7 +3,8 @@
 
 #include <math.h>
 
-// From one column, and one row, of a staggered or hexagonal grid to the next. Tiled works in whole, even sizes.
+// From one column, and one row, of a staggered or hexagonal grid to the next. Tiled works in whole, even
+// sizes.
 static vec2s stagger_pitch(const map_level *level, vec2s cell_size) {
     vec2s even = rkn_vec2(floorf(cell_size.x / 2) * 2, floorf(cell_size.y / 2) * 2);
     float along = level->stagger_x ? even.x : even.y;
@@ -21,7 +22,8 @@ vec2s grid_corner(const map_level *level, vec2s cell_size, int32_t column, int32
         return rkn_vec2((x - y - 1) * cell_size.x / 2 + level->origin_x, (x + y) * cell_size.y / 2);
     vec2s pitch = stagger_pitch(level, cell_size);
     float shift = grid_is_shifted(level, level->stagger_x ? column : row) ? 0.5F : 0;
-    return level->stagger_x ? rkn_vec2(x * pitch.x, (y + shift) * pitch.y) : rkn_vec2((x + shift) * pitch.x, y * pitch.y);
+    return level->stagger_x ? rkn_vec2(x * pitch.x, (y + shift) * pitch.y)
+                            : rkn_vec2((x + shift) * pitch.x, y * pitch.y);
 }
 
 // Also turns NaN into a number.
@@ -31,7 +33,8 @@ static int32_t whole(float cells) {
 
 // How far out a point is: 1 on the edge of a diamond or hexagon, whose flat sides are `side_length` long.
 static float reach(const map_level *level, vec2s cell_size, vec2s corner, vec2s point) {
-    float x = fabsf((point.x - corner.x) / cell_size.x * 2 - 1), y = fabsf((point.y - corner.y) / cell_size.y * 2 - 1);
+    float x = fabsf((point.x - corner.x) / cell_size.x * 2 - 1),
+          y = fabsf((point.y - corner.y) / cell_size.y * 2 - 1);
     float across = level->stagger_x ? y : x, along = level->stagger_x ? x : y;
     float flat = level->side_length / (level->stagger_x ? cell_size.x : cell_size.y);
     return fmaxf(across, along + across * (1 - flat));
@@ -58,10 +61,11 @@ void grid_cell_at(const map_level *level, vec2s cell_size, vec2s point, int32_t 
 rkn_rect grid_bounds(const map_level *level, vec2s cell_size, cell_area area) {
     float columns = (float)area.columns, rows = (float)area.rows;
     vec2s corner = grid_corner(level, cell_size, area.x, area.y);
-    if (level->orientation == ORTHOGONAL) return rkn_rect_at(corner.x, corner.y, columns * cell_size.x, rows * cell_size.y);
+    if (level->orientation == ORTHOGONAL)
+        return rkn_rect_at(corner.x, corner.y, columns * cell_size.x, rows * cell_size.y);
     if (level->orientation == ISOMETRIC)
-        return rkn_rect_at(corner.x - (rows - 1) * cell_size.x / 2, corner.y, (columns + rows) * cell_size.x / 2,
-                           (columns + rows) * cell_size.y / 2);
+        return rkn_rect_at(corner.x - (rows - 1) * cell_size.x / 2, corner.y,
+                           (columns + rows) * cell_size.x / 2, (columns + rows) * cell_size.y / 2);
     vec2s pitch = stagger_pitch(level, cell_size);
     rkn_rect bounds = {(float)area.x * pitch.x, (float)area.y * pitch.y, columns * pitch.x, rows * pitch.y};
     bounds.w += level->stagger_x ? pitch.x - level->side_length : rows > 1 ? pitch.x / 2 : 0;

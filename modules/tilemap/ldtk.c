@@ -39,7 +39,8 @@ static vec2s two(ldtk_reader *self, const node *parent, const char *x, const cha
 
 static const node *definition(ldtk_reader *self, const char *list, const node *uid) {
     each_item (each, uid ? self->definitions : NULL, "", list)
-        if (node_value(self->files, node_child(each, "uid"), -1) == node_value(self->files, uid, -2)) return each;
+        if (node_value(self->files, node_child(each, "uid"), -1) == node_value(self->files, uid, -2))
+            return each;
     return NULL;
 }
 
@@ -47,14 +48,18 @@ static const node *definition(ldtk_reader *self, const char *list, const node *u
 
 static void read_tile_notes(ldtk_reader *self, const node *tileset, const tile_sheet *sheet) {
     each_item (note, tileset, "", "customData") {
-        map_tile *tile = &self->map->tiles.items[sheet->first + node_int(self->files, note, "tileId", -1, 0, sheet->count - 1)];
+        map_tile *tile =
+            &self->map->tiles
+                 .items[sheet->first + node_int(self->files, note, "tileId", -1, 0, sheet->count - 1)];
         tile->properties = (range){(uint32_t)self->map->properties.count, 0};
-        tile->properties.count = model_add(self->reader, note, properties,
-                                           (rkn_property){.name = "data", .text = rkn_intern(node_text(note, "data", ""))});
+        tile->properties.count =
+            model_add(self->reader, note, properties,
+                      (rkn_property){.name = "data", .text = rkn_intern(node_text(note, "data", ""))});
     }
     // An enum value that tags a tile becomes a bool property, and the first one its type.
     each_item (tag, tileset, "", "enumTags") {
-        rkn_property flag = {rkn_intern(node_text(tag, "enumValueId", "")), "true", 1, .kind = RKN_PROPERTY_BOOL};
+        rkn_property flag = {rkn_intern(node_text(tag, "enumValueId", "")), "true", 1,
+                             .kind = RKN_PROPERTY_BOOL};
         each_item (id, tag, "", "tileIds") {
             double index = node_value(self->files, id, 0);
             if (index < 0 || index >= sheet->count || self->files->failed) continue;
@@ -83,22 +88,26 @@ static void read_tileset(ldtk_reader *self, const node *tileset) {
         .like = {.size = rkn_vec2((float)side, (float)side), .color = RKN_WHITE, .type = ""},
     };
     sheet.count = sheet.columns * node_int(self->files, tileset, "__cHei", -1, 0, RKN_MAX_TEXTURE_SIZE);
-    if (sheet.count > 0 && model_cut_sheet(self->reader, tileset, &sheet)) read_tile_notes(self, tileset, &sheet);
+    if (sheet.count > 0 && model_cut_sheet(self->reader, tileset, &sheet))
+        read_tile_notes(self, tileset, &sheet);
 }
 
 static void read_values(ldtk_reader *self, const node *layer) {
     int64_t base = (int64_t)self->map->tiles.count - 1;
     float side = node_float(self->files, layer, "gridSize", 16);
     each_item (each, layer, "", "intGridValues") {
-        map_tile *tile = model_tile(self->reader, each, base + node_int(self->files, each, "value", 0, 1, MAX_TILES));
+        map_tile *tile =
+            model_tile(self->reader, each, base + node_int(self->files, each, "value", 0, 1, MAX_TILES));
         if (tile)
-            *tile = (map_tile){.size = rkn_vec2(side, side), .type = rkn_intern(node_text(each, "identifier", "")),
+            *tile = (map_tile){.size = rkn_vec2(side, side),
+                               .type = rkn_intern(node_text(each, "identifier", "")),
                                .color = node_color(self->files, node_child(each, "color"), RKN_WHITE)};
     }
 }
 
 // Reads the definition's tiles when they are first used. Zero tiles if it has none.
-static range tiles_of(ldtk_reader *self, const node *defined, void (*read)(ldtk_reader *self, const node *defined)) {
+static range tiles_of(ldtk_reader *self, const node *defined,
+                      void (*read)(ldtk_reader *self, const node *defined)) {
     if (!defined) return (range){0};
     const uint64_t *known = rkn_map_find(&self->tile_ranges, (uintptr_t)defined);
     if (known) return (range){(uint32_t)(*known >> 32), (uint32_t)*known};
@@ -118,13 +127,16 @@ static void add_field(ldtk_reader *self, const node *value, const char *name, co
         property.kind = RKN_PROPERTY_LIST;
         for (const node *item = value->first; item; item = item->next) property.number = item->place + 1;
     } else if (value->kind == NODE_NUMBER || value->kind == NODE_BOOL) {
-        property = (rkn_property){name, "", value->number, .kind = value->kind == NODE_BOOL ? RKN_PROPERTY_BOOL : RKN_PROPERTY_NUMBER};
+        property = (rkn_property){name, "", value->number,
+                                  .kind = value->kind == NODE_BOOL ? RKN_PROPERTY_BOOL : RKN_PROPERTY_NUMBER};
         property.text = property_number_text(&property);
     } else if (node_child(value, "cx")) {
         vec2s cell = two(self, value, "cx", "cy");
-        property = (rkn_property){name, "", .point = {{(cell.x + 0.5F) * grid, (cell.y + 0.5F) * grid}}, .kind = RKN_PROPERTY_POINT};
+        property = (rkn_property){name, "", .point = {{(cell.x + 0.5F) * grid, (cell.y + 0.5F) * grid}},
+                                  .kind = RKN_PROPERTY_POINT};
     } else if (node_child(value, "entityIid")) {
-        property = (rkn_property){name, rkn_intern(node_text(value, "entityIid", "")), .kind = RKN_PROPERTY_OBJECT};
+        property =
+            (rkn_property){name, rkn_intern(node_text(value, "entityIid", "")), .kind = RKN_PROPERTY_OBJECT};
     } else if (value->kind == NODE_OBJECT) {
         property.kind = RKN_PROPERTY_CLASS;
     } else if (strcmp(type, "Color") == 0 || strcmp(type, "Array<Color>") == 0) {
@@ -135,8 +147,10 @@ static void add_field(ldtk_reader *self, const node *value, const char *name, co
     }
     if (!model_add(self->reader, value, properties, property)) return;
     for (const node *item = value->first; item && property.kind >= RKN_PROPERTY_CLASS; item = item->next)
-        add_field(self, item, *item->name ? rkn_intern_printf("%.900s.%.99s", name, item->name)
-                                          : rkn_intern_printf("%.900s[%u]", name, item->place), type, grid);
+        add_field(self, item,
+                  *item->name ? rkn_intern_printf("%.900s.%.99s", name, item->name)
+                              : rkn_intern_printf("%.900s[%u]", name, item->place),
+                  type, grid);
 }
 
 static range read_fields(ldtk_reader *self, const node *owner, float grid) {
@@ -144,7 +158,8 @@ static range read_fields(ldtk_reader *self, const node *owner, float grid) {
     each_item (field, owner, "", "fieldInstances") {
         const node *value = node_child(field, "__value");
         if (value)
-            add_field(self, value, rkn_intern(node_text(field, "__identifier", "")), node_text(field, "__type", ""), grid);
+            add_field(self, value, rkn_intern(node_text(field, "__identifier", "")),
+                      node_text(field, "__type", ""), grid);
     }
     return range_since(self->map->properties, first);
 }
@@ -152,16 +167,19 @@ static range read_fields(ldtk_reader *self, const node *owner, float grid) {
 // Layers
 
 static void read_entity(ldtk_reader *self, const node *from, const map_layer *layer) {
-    vec2s pos = pair(self, from, "px"), pivot = pair(self, from, "__pivot"), size = two(self, from, "width", "height");
+    vec2s pos = pair(self, from, "px"), pivot = pair(self, from, "__pivot"),
+          size = two(self, from, "width", "height");
     pos = rkn_vec2(pos.x + layer->offset.x, pos.y + layer->offset.y);
-    map_object object = {.shown = {.id = rkn_intern(node_text(from, "iid", "")),
-                                   .type = rkn_intern(node_text(from, "__identifier", "")),
-                                   .layer = layer->name,
-                                   .pos = pos,
-                                   .rect = {pos.x - pivot.x * size.x, pos.y - pivot.y * size.y, size.x, size.y},
-                                   .visible = true}};
+    map_object object = {
+        .shown = {.id = rkn_intern(node_text(from, "iid", "")),
+                  .type = rkn_intern(node_text(from, "__identifier", "")),
+                  .layer = layer->name,
+                  .pos = pos,
+                  .rect = {pos.x - pivot.x * size.x, pos.y - pivot.y * size.y, size.x, size.y},
+                  .visible = true}};
     const node *picture = node_child(from, "__tile");
-    range tiles = tiles_of(self, definition(self, "tilesets", node_child(picture, "tilesetUid")), read_tileset);
+    range tiles =
+        tiles_of(self, definition(self, "tilesets", node_child(picture, "tilesetUid")), read_tileset);
     if (tiles.count) {
         vec2s corner = two(self, picture, "x", "y"), extent = two(self, picture, "w", "h");
         object.image = self->map->tiles.items[tiles.first].image;
@@ -180,7 +198,8 @@ static int by_cell(const void *a, const void *b) {
     return first->order < second->order ? -1 : 1;
 }
 
-static placed_tile place_tile(ldtk_reader *self, const node *from, const map_layer *layer, range tiles, vec2s pivot) {
+static placed_tile place_tile(ldtk_reader *self, const node *from, const map_layer *layer, range tiles,
+                              vec2s pivot) {
     vec2s pos = pair(self, from, "px");
     float grid = layer->cell_size.x, extra = self->map->tiles.items[tiles.first].size.x - grid;
     float column = fminf(fmaxf(floorf(pos.x / grid), 0), (float)layer->cells.columns - 1);
@@ -188,21 +207,27 @@ static placed_tile place_tile(ldtk_reader *self, const node *from, const map_lay
     int32_t flips = node_int(self->files, from, "f", 0, 0, 3);
     rkn_tile tile = (rkn_tile)node_int(self->files, from, "t", -1, 0, (int32_t)tiles.count - 1) + 1;
     return (placed_tile){
-        (int32_t)column, (int32_t)row, from->place,
+        (int32_t)column,
+        (int32_t)row,
+        from->place,
         {.tile = tile | (flips & 1 ? RKN_TILE_FLIP_X : 0) | (flips & 2 ? RKN_TILE_FLIP_Y : 0),
-         .offset = rkn_vec2(pos.x - column * grid - pivot.x * extra, pos.y - row * grid + (1 - pivot.y) * extra),
+         .offset =
+             rkn_vec2(pos.x - column * grid - pivot.x * extra, pos.y - row * grid + (1 - pivot.y) * extra),
          .alpha = (uint8_t)color_of_opacity(node_float(self->files, from, "a", 1))}};
 }
 
 // A cell with one plain tile holds it; any other points to a stack.
-static void store_tiles(ldtk_reader *self, const node *from, const map_layer *layer, placed_tile *placed, size_t count) {
+static void store_tiles(ldtk_reader *self, const node *from, const map_layer *layer, placed_tile *placed,
+                        size_t count) {
     if (count) qsort(placed, count, sizeof *placed, by_cell);
     for (placed_tile *each = placed; count && each < placed + count; each++) {
         uint32_t *cell = model_cell(self->reader, from, layer, each->column, each->row);
         if (!cell) return;
         stacked_tile *tile = &each->tile;
-        tile->is_last = each + 1 == placed + count || each[1].column != each->column || each[1].row != each->row;
-        bool is_plain = !*cell && tile->is_last && tile->alpha == 255 && tile->offset.x == 0 && tile->offset.y == 0;
+        tile->is_last =
+            each + 1 == placed + count || each[1].column != each->column || each[1].row != each->row;
+        bool is_plain =
+            !*cell && tile->is_last && tile->alpha == 255 && tile->offset.x == 0 && tile->offset.y == 0;
         uint32_t value = is_plain ? tile->tile : TILE_STACK | (uint32_t)self->map->stacks.count;
         if (!is_plain && !model_add(self->reader, from, stacks, *tile)) return;
         if (!*cell) *cell = value;
@@ -215,14 +240,17 @@ static void add_tile_layer(ldtk_reader *self, const node *from, const node *defi
     const node *first = node_first_item(from, "", "gridTiles");
     if (!first) first = node_first_item(from, "", "autoLayerTiles");
     if (first && !tiles.count)
-        rkn_log_warn("%s: the layer \"%s\" uses LDtk's built-in icons or a tileset without a picture, which is not "
-                     "supported", node_place(from), layer.name);
+        rkn_log_warn(
+            "%s: the layer \"%s\" uses LDtk's built-in icons or a tileset without a picture, which is not "
+            "supported",
+            node_place(from), layer.name);
     if (!model_store_cells(self->reader, from, &layer, layer.cells)) return;
     layer.tile_base = tiles.count ? tiles.first - 1 : MAX_TILES;
     rkn_array(placed_tile) placed = {0};
     vec2s pivot = two(self, defined, "tilePivotX", "tilePivotY");
     for (const node *each = tiles.count ? first : NULL; each && !self->files->failed; each = each->next)
-        if (!rkn_array_push(&placed, place_tile(self, each, &layer, tiles, pivot))) node_fail(self->files, each, "%s", rkn_error());
+        if (!rkn_array_push(&placed, place_tile(self, each, &layer, tiles, pivot)))
+            node_fail(self->files, each, "%s", rkn_error());
     store_tiles(self, from, &layer, placed.items, placed.count);
     rkn_array_free(&placed);
     (void)model_add(self->reader, from, layers, layer);
@@ -262,7 +290,8 @@ static void read_layer(ldtk_reader *self, const node *from) {
                        .cells = {0, 0, node_int(self->files, from, "__cWid", -1, 1, MAX_CELL_POSITION),
                                  node_int(self->files, from, "__cHei", -1, 1, MAX_CELL_POSITION)}};
     if ((lag.x != 0 || lag.y != 0) && node_bool(self->files, defined, "parallaxScaling", false))
-        rkn_log_warn("%s: parallax scaling is not supported; \"%s\" keeps its size", node_place(from), layer.name);
+        rkn_log_warn("%s: parallax scaling is not supported; \"%s\" keeps its size", node_place(from),
+                     layer.name);
     const char *type = node_text(from, "__type", "");
     bool has_tileset = node_child(from, "__tilesetDefUid");
     if (strcmp(type, "Entities") == 0) {
@@ -291,19 +320,26 @@ static void read_background(ldtk_reader *self, const node *from) {
     float box[4] = {0};
     for (size_t i = 0; i < RKN_COUNT(box) && crop; i++, crop = crop->next)
         box[i] = (float)fmin(fmax(node_value(self->files, crop, 0), 0), RKN_MAX_TEXTURE_SIZE);
-    map_layer layer = {.name = "background", .kind = LAYER_IMAGE, .offset = pair(self, place, "topLeftPx"),
-                       .parallax = {{1, 1}}, .tint = RKN_WHITE, .draw_layer = RKN_KEEP_LAYER, .visible = true,
+    map_layer layer = {.name = "background",
+                       .kind = LAYER_IMAGE,
+                       .offset = pair(self, place, "topLeftPx"),
+                       .parallax = {{1, 1}},
+                       .tint = RKN_WHITE,
+                       .draw_layer = RKN_KEEP_LAYER,
+                       .visible = true,
                        .source = {roundf(box[0]), roundf(box[1]), ceilf(box[2]), ceilf(box[3])},
                        .scale = pair(self, place, "scale")};
     // Whole texels, stretched over the same area.
-    layer.scale = rkn_vec2(layer.scale.x * box[2] / fmaxf(layer.source.w, 1), layer.scale.y * box[3] / fmaxf(layer.source.h, 1));
+    layer.scale = rkn_vec2(layer.scale.x * box[2] / fmaxf(layer.source.w, 1),
+                           layer.scale.y * box[3] / fmaxf(layer.source.h, 1));
     layer.image = model_add_image(self->reader, from, path, 0, &(vec2s){{1, 1}});
     (void)model_add(self->reader, from, layers, layer);
 }
 
 static bool read_layers_from_the_back(ldtk_reader *self, const node *layer) {
     enum { MAX_LAYERS = 256 };
-    if (layer && layer->place >= MAX_LAYERS) return node_fail(self->files, layer, "more than %d layers", MAX_LAYERS);
+    if (layer && layer->place >= MAX_LAYERS)
+        return node_fail(self->files, layer, "more than %d layers", MAX_LAYERS);
     if (layer && read_layers_from_the_back(self, layer->next)) read_layer(self, layer);
     return !self->files->failed;
 }
@@ -316,7 +352,8 @@ static void read_level(ldtk_reader *self, const node *listed, const char *layout
                           (float)node_int(self->files, from, "pxHei", 0, 1, INT32_MAX / 2));
     map_level level = {.name = rkn_intern(node_text(from, "identifier", "")),
                        .bounds = {0, 0, size.x, size.y},
-                       .world_pos = strncmp(layout, "Linear", 6) == 0 ? *next_pos : two(self, from, "worldX", "worldY"),
+                       .world_pos = strncmp(layout, "Linear", 6) == 0 ? *next_pos
+                                                                      : two(self, from, "worldX", "worldY"),
                        .parallax_origin = rkn_vec2(size.x / 2, size.y / 2),
                        .background = node_color(self->files, node_child(from, "__bgColor"), RKN_CLEAR)};
     if (strcmp(layout, "LinearVertical") == 0) next_pos->y += size.y;
@@ -326,13 +363,15 @@ static void read_level(ldtk_reader *self, const node *listed, const char *layout
     read_layers_from_the_back(self, node_first_item(from, "", "layerInstances"));
     level.layers = range_since(self->map->layers, first_layer);
     level.objects = range_since(self->map->objects, first_object);
-    level.properties = read_fields(self, listed, node_float(self->files, self->definitions->parent, "defaultGridSize", 16));
+    level.properties =
+        read_fields(self, listed, node_float(self->files, self->definitions->parent, "defaultGridSize", 16));
     (void)model_add(self->reader, listed, levels, level);
 }
 
 static void read_world(ldtk_reader *self, const node *world) {
     vec2s next_pos = {{0, 0}};
-    each_item (level, world, "", "levels") read_level(self, level, node_text(world, "worldLayout", ""), &next_pos);
+    each_item (level, world, "", "levels")
+        read_level(self, level, node_text(world, "worldLayout", ""), &next_pos);
 }
 
 void ldtk_read(map_reader *reader, const node *top) {

@@ -25,7 +25,8 @@ static rkn_finish finish(rkn_asset asset, void *data) {
         rkn_texture texture = rkn_texture_create(.name = image->name, .pixels = image->keyed.pixels,
                                                  .width = image->keyed.width, .height = image->keyed.height);
         const uint64_t *uses = rkn_map_find(&tilemaps->keyed_uses, texture.id);
-        if (!texture.id || !rkn_map_put(&tilemaps->keyed_uses, texture.id, uses ? *uses + 1 : 1)) return RKN_FINISH_FAILED;
+        if (!texture.id || !rkn_map_put(&tilemaps->keyed_uses, texture.id, uses ? *uses + 1 : 1))
+            return RKN_FINISH_FAILED;
         rkn_free(image->keyed.pixels);
         *image = (map_image){.texture = texture, .name = image->name};
         return RKN_FINISH_MORE;
@@ -42,7 +43,9 @@ static void unload(rkn_asset asset, void *data) {
     model_free(data);
 }
 
-static rkn_tilemap load(const char *path) { return (rkn_tilemap){rkn_asset_request(.path = path, .kind = KIND).id}; }
+static rkn_tilemap load(const char *path) {
+    return (rkn_tilemap){rkn_asset_request(.path = path, .kind = KIND).id};
+}
 
 static const map_level *find_level(rkn_tilemap handle, const map_model *map, const char *name) {
     if (!name || !*name) return map->levels.items;
@@ -57,8 +60,11 @@ static const map_level *find_level(rkn_tilemap handle, const map_model *map, con
 }
 
 static rkn_level_info info_of(const map_model *map, const map_level *level, vec2s pos) {
-    rkn_level_info info = {.name = level->name, .properties = model_properties(map, level->properties),
-                           .rect = level->bounds, .background = level->background, .ready = true};
+    rkn_level_info info = {.name = level->name,
+                           .properties = model_properties(map, level->properties),
+                           .rect = level->bounds,
+                           .background = level->background,
+                           .ready = true};
     info.rect.x += pos.x, info.rect.y += pos.y;
     each_in (layer, map->layers, level->layers) {
         if (layer->kind != LAYER_TILES || info.columns) continue;
@@ -89,7 +95,8 @@ static bool open_view(rkn_entity entity, level_view *view) {
     const rkn_level *settings = rkn_get(entity, rkn_level);
     const map_model *map = settings ? rkn_asset_data(settings->map) : NULL;
     if (!map) return false;
-    *view = (level_view){entity, settings, map, find_level(settings->map, map, settings->name), rkn_drawn_pos(entity)};
+    *view = (level_view){entity, settings, map, find_level(settings->map, map, settings->name),
+                         rkn_drawn_pos(entity)};
     return view->level != NULL;
 }
 
@@ -100,9 +107,9 @@ static const map_layer *find_layer(const level_view *view, const char *name, boo
         if (!name || rkn_equal_nocase(layer->name, name)) return layer;
         rkn_nearest_consider(&nearest, layer->name);
     }
-    rkn_log_error("%s has no layer%s named \"%s\"%s%s%s", rkn_asset_path(view->settings->map), of_tiles ? " of tiles" : "",
-                  nearest.word, nearest.best ? "; did you mean \"" : "", nearest.best ? nearest.best : "",
-                  nearest.best ? "\"?" : "");
+    rkn_log_error("%s has no layer%s named \"%s\"%s%s%s", rkn_asset_path(view->settings->map),
+                  of_tiles ? " of tiles" : "", nearest.word, nearest.best ? "; did you mean \"" : "",
+                  nearest.best ? nearest.best : "", nearest.best ? "\"?" : "");
     return NULL;
 }
 
@@ -116,7 +123,8 @@ static void keep_current(rkn_entity entity) {
     }
     rkn_get(entity, rkn_level)->built_version = version;
     const char *solid = view.settings->solid;
-    for (rkn_bytes item; rkn_next_item(&solid, &item);) find_layer(&view, rkn_intern_bytes(item.data, item.size), true);
+    for (rkn_bytes item; rkn_next_item(&solid, &item);)
+        find_layer(&view, rkn_intern_bytes(item.data, item.size), true);
     collision_build(&view);
     rkn_publish(rkn_level_loaded, .level = entity, .again = built != 0);
 }
@@ -130,15 +138,17 @@ static rkn_entity spawn(const rkn_level_desc *desc, size_t size) {
         return (rkn_entity){0};
     }
     rkn_entity entity = rkn_spawn(desc->pos);
-    if (rkn_add(entity, rkn_level, .map = desc->map, .name = kept_text(desc->name), .solid = kept_text(desc->solid),
-                .tags = kept_text(desc->tags), .layer = desc->layer, .physics_layer = desc->physics_layer))
+    if (rkn_add(entity, rkn_level, .map = desc->map, .name = kept_text(desc->name),
+                .solid = kept_text(desc->solid), .tags = kept_text(desc->tags), .layer = desc->layer,
+                .physics_layer = desc->physics_layer))
         keep_current(entity);
     return entity;
 }
 
 static void describe(rkn_entity level, rkn_level_info *out, size_t size) {
     level_view view;
-    rkn_level_info info = open_view(level, &view) ? info_of(view.map, view.level, view.pos) : (rkn_level_info){.name = ""};
+    rkn_level_info info =
+        open_view(level, &view) ? info_of(view.map, view.level, view.pos) : (rkn_level_info){.name = ""};
     HAND_OVER(out, size, info);
 }
 
@@ -162,7 +172,9 @@ static bool next_object(rkn_entity level, const char *type, rkn_object *out, siz
     level_view view;
     if (!open_view(level, &view)) return false;
     for (uint32_t i = out->cursor; i < view.level->objects.count; i++) {
-        if (type && !rkn_equal_nocase(view.map->objects.items[view.level->objects.first + i].shown.type, type)) continue;
+        if (type &&
+            !rkn_equal_nocase(view.map->objects.items[view.level->objects.first + i].shown.type, type))
+            continue;
         show_object(&view, i, out, size);
         return true;
     }
@@ -182,7 +194,8 @@ static bool find_object(rkn_entity level, const char *name_or_id, rkn_object *ou
 }
 
 static bool hide_object(rkn_entity level, const char *id) {
-    return rkn_has(level, rkn_level) && edits_set_style((level_style){.level = level, .object_id = rkn_intern(id)});
+    return rkn_has(level, rkn_level) &&
+           edits_set_style((level_style){.level = level, .object_id = rkn_intern(id)});
 }
 
 // Cells and layers
@@ -196,8 +209,9 @@ static rkn_cell cell_of(const level_view *view, const map_layer *layer, int32_t 
                       .tile = used,
                       .texture = view->map->images.items[tile->image].texture,
                       .source = {tile->u, tile->v, tile->width, tile->height},
-                      .rect = {view->pos.x + layer->offset.x + corner.x, view->pos.y + layer->offset.y + corner.y,
-                               layer->cell_size.x, layer->cell_size.y},
+                      .rect = {view->pos.x + layer->offset.x + corner.x,
+                               view->pos.y + layer->offset.y + corner.y, layer->cell_size.x,
+                               layer->cell_size.y},
                       .column = column,
                       .row = row};
 }
@@ -206,7 +220,8 @@ static const map_layer *open_tiles(rkn_entity level, const char *name, level_vie
     return open_view(level, view) ? find_layer(view, name, true) : NULL;
 }
 
-static void read_cell(rkn_entity level, const char *name, int32_t column, int32_t row, rkn_cell *out, size_t size) {
+static void read_cell(rkn_entity level, const char *name, int32_t column, int32_t row, rkn_cell *out,
+                      size_t size) {
     level_view view;
     const map_layer *layer = open_tiles(level, name, &view);
     rkn_cell cell = layer ? cell_of(&view, layer, column, row) : (rkn_cell){.type = ""};
@@ -229,9 +244,11 @@ static bool set_tile(rkn_entity level, const char *name, int32_t column, int32_t
     level_view view;
     const map_layer *layer = open_tiles(level, name, &view);
     if (!layer) return rkn_fail("the level is not ready, or has no such layer");
-    if (!area_holds(layer->cells, column, row)) return rkn_fail("(%d, %d) is outside \"%s\"", column, row, layer->name);
+    if (!area_holds(layer->cells, column, row))
+        return rkn_fail("(%d, %d) is outside \"%s\"", column, row, layer->name);
     if (tile && !model_tile_in(view.map, layer, tile)->color) {
-        rkn_log_error("%s has no tile %u for \"%s\"", rkn_asset_path(view.settings->map), RKN_TILE_NUMBER(tile), layer->name);
+        rkn_log_error("%s has no tile %u for \"%s\"", rkn_asset_path(view.settings->map),
+                      RKN_TILE_NUMBER(tile), layer->name);
         return rkn_fail("there is no tile %u", RKN_TILE_NUMBER(tile));
     }
     if (!edits_set_tile(level, layer->name, column, row, tile)) return false;

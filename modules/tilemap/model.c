@@ -28,7 +28,8 @@ uint32_t model_add_image(map_reader *reader, const node *at, const char *path, r
         image.name = rkn_intern_printf("keyed %06x %s", key >> 8, strchr(path, '/'));
     } else {
         rkn_free(image.keyed.pixels);
-        image = (map_image){.texture = {rkn_load_depend(reader->files.load, "texture", path, RKN_OPTIONAL).id}};
+        image =
+            (map_image){.texture = {rkn_load_depend(reader->files.load, "texture", path, RKN_OPTIONAL).id}};
     }
     // The tiles of a collection are often parts of one picture.
     const map_image *last = &reader->map->images.items[reader->map->images.count - 1];
@@ -39,7 +40,8 @@ uint32_t model_add_image(map_reader *reader, const node *at, const char *path, r
 }
 
 map_tile *model_tile(map_reader *reader, const node *at, int64_t index) {
-    if (index <= 0 || index >= MAX_TILES) node_fail(&reader->files, at, "the map has more than %d tiles", MAX_TILES);
+    if (index <= 0 || index >= MAX_TILES)
+        node_fail(&reader->files, at, "the map has more than %d tiles", MAX_TILES);
     while (!reader->files.failed && reader->map->tiles.count <= (size_t)index)
         (void)model_add(reader, at, tiles, (map_tile){.type = ""});
     return reader->files.failed ? NULL : &reader->map->tiles.items[index];
@@ -52,7 +54,8 @@ bool model_cut_sheet(map_reader *reader, const node *at, const tile_sheet *sheet
         int64_t u = sheet->margin + (int64_t)(i % sheet->columns) * (sheet->width + sheet->spacing);
         int64_t v = sheet->margin + (int64_t)(i / sheet->columns) * (sheet->height + sheet->spacing);
         if (u + sheet->width > RKN_MAX_TEXTURE_SIZE || v + sheet->height > RKN_MAX_TEXTURE_SIZE)
-            return node_fail(&reader->files, at, "its picture would be more than %d pixels a side", RKN_MAX_TEXTURE_SIZE);
+            return node_fail(&reader->files, at, "its picture would be more than %d pixels a side",
+                             RKN_MAX_TEXTURE_SIZE);
         map_tile *tile = &reader->map->tiles.items[sheet->first + i];
         *tile = sheet->like;
         tile->image = sheet->image;
@@ -81,7 +84,8 @@ bool model_store_cells(map_reader *reader, const node *at, map_layer *layer, cel
     size_t count = (size_t)chunks.columns * (size_t)chunks.rows;
     map->cell_count += count * CHUNK_CELLS;
     if ((int64_t)area.columns * area.rows > MAX_LAYER_CELLS || map->cell_count > MAX_MAP_CELLS)
-        return node_fail(&reader->files, at, "the layer spans %dx%d cells; the limit is %d in a layer and %d in a map",
+        return node_fail(&reader->files, at,
+                         "the layer spans %dx%d cells; the limit is %d in a layer and %d in a map",
                          area.columns, area.rows, MAX_LAYER_CELLS, MAX_MAP_CELLS);
     if (!rkn_array_reserve(&map->chunk_grids, map->chunk_grids.count + count))
         return node_fail(&reader->files, at, "%s", rkn_error());
@@ -98,10 +102,12 @@ static uint32_t *chunk_index(const map_model *map, const map_layer *layer, int32
     return &map->chunk_grids.items[layer->chunk_grid + (uint32_t)((y - area.y) * area.columns + x - area.x)];
 }
 
-uint32_t *model_cell(map_reader *reader, const node *at, const map_layer *layer, int32_t column, int32_t row) {
+uint32_t *model_cell(map_reader *reader, const node *at, const map_layer *layer, int32_t column,
+                     int32_t row) {
     map_model *map = reader->map;
     uint32_t *index = chunk_index(map, layer, chunk_of(column), chunk_of(row));
-    if (index && *index == 0 && model_add(reader, at, chunks, (map_chunk){{0}})) *index = (uint32_t)map->chunks.count - 1;
+    if (index && *index == 0 && model_add(reader, at, chunks, (map_chunk){{0}}))
+        *index = (uint32_t)map->chunks.count - 1;
     return index && *index ? &map->chunks.items[*index].cells[place_in_chunk(column, row)] : NULL;
 }
 
@@ -111,7 +117,8 @@ const uint32_t *model_chunk(const map_model *map, const map_layer *layer, int32_
 }
 
 rkn_properties model_properties(const map_model *map, range properties) {
-    return (rkn_properties){properties.count ? map->properties.items + properties.first : NULL, properties.count};
+    return (rkn_properties){properties.count ? map->properties.items + properties.first : NULL,
+                            properties.count};
 }
 
 // From the end: an object's own come after those that it inherits.
@@ -139,11 +146,14 @@ rkn_color color_multiply(rkn_color a, rkn_color b) {
     return product;
 }
 
-rkn_color color_of_opacity(float opacity) { return 0xffffff00U | (rkn_color)(fminf(fmaxf(opacity, 0), 1) * 255 + 0.5F); }
+rkn_color color_of_opacity(float opacity) {
+    return 0xffffff00U | (rkn_color)(fminf(fmaxf(opacity, 0), 1) * 255 + 0.5F);
+}
 
 static void measure_overhang(map_model *map) {
     float stacked = 0;
-    rkn_array_each (each, &map->stacks) stacked = fmaxf(stacked, fmaxf(fabsf(each->offset.x), fabsf(each->offset.y)));
+    rkn_array_each (each, &map->stacks)
+        stacked = fmaxf(stacked, fmaxf(fabsf(each->offset.x), fabsf(each->offset.y)));
     rkn_array_each (tile, &map->tiles)
         map->overhang = fmaxf(map->overhang, fmaxf(tile->size.x, tile->size.y) + stacked +
                                                  fmaxf(fabsf(tile->offset.x), fabsf(tile->offset.y)));
@@ -166,14 +176,15 @@ static void describe(rkn_load *load, const map_model *map) {
                    map->objects.count * sizeof(map_object) + map->properties.count * sizeof(rkn_property) +
                    map->stacks.count * sizeof(stacked_tile);
     rkn_rect first = map->levels.items[0].bounds;
-    rkn_asset_facts facts = {.width = (uint32_t)fminf(first.w, 1e9F), .height = (uint32_t)fminf(first.h, 1e9F),
+    rkn_asset_facts facts = {.width = (uint32_t)fminf(first.w, 1e9F),
+                             .height = (uint32_t)fminf(first.h, 1e9F),
                              .count = (uint32_t)map->levels.count};
     rkn_load_describe(load, bytes, &facts);
 }
 
 static void read_any(map_reader *reader, const node *top) {
-    if (!model_add(reader, top, tiles, (map_tile){.type = ""}) || !model_add(reader, top, images, (map_image){0}) ||
-        !model_add(reader, top, chunks, (map_chunk){{0}}))
+    if (!model_add(reader, top, tiles, (map_tile){.type = ""}) ||
+        !model_add(reader, top, images, (map_image){0}) || !model_add(reader, top, chunks, (map_chunk){{0}}))
         return;
     if (node_child(top, "jsonVersion") || node_child(top, "defs"))
         ldtk_read(reader, top);

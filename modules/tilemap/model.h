@@ -121,7 +121,7 @@ typedef struct {
     rkn_array(map_level) levels;
     rkn_array(map_layer) layers;
     rkn_array(map_object) objects;
-    rkn_array(map_tile) tiles;   // Item 0 stands for none, as in the next two.
+    rkn_array(map_tile) tiles; // Item 0 stands for none, as in the next two.
     rkn_array(map_image) images;
     rkn_array(map_chunk) chunks;
     rkn_array(uint32_t) chunk_grids;
@@ -141,15 +141,16 @@ typedef struct {
 } map_reader;
 
 // Appends to one of the model's arrays, or fails the load.
-#define model_add(reader, at, array, ...)                                                       \
-    (((reader)->map->array.count < MAX_ITEMS ||                                                 \
-      node_fail(&(reader)->files, at, "the map has more than %d " #array, MAX_ITEMS)) &&        \
-     (rkn_array_push(&(reader)->map->array, __VA_ARGS__) || node_fail(&(reader)->files, at, "%s", rkn_error())))
+#define model_add(reader, at, array, ...)                                                \
+    (((reader)->map->array.count < MAX_ITEMS ||                                          \
+      node_fail(&(reader)->files, at, "the map has more than %d " #array, MAX_ITEMS)) && \
+     (rkn_array_push(&(reader)->map->array, __VA_ARGS__) ||                              \
+      node_fail(&(reader)->files, at, "%s", rkn_error())))
 
 #define range_since(array, start) ((range){(uint32_t)(start), (uint32_t)((array).count - (start))})
 
 #define each_in(item, array, span)                                                              \
-    for (__typeof__((array).items) item = (span).count ? (array).items + (span).first : NULL;  \
+    for (__typeof__(*(array).items) *item = (span).count ? (array).items + (span).first : NULL; \
          (item) && (item) < (array).items + (span).first + (span).count; (item)++)
 
 // model.c

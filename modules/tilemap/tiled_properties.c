@@ -17,10 +17,10 @@ static void add_members(tiled_reader *self, const node *owner, const char *prefi
 }
 
 static rkn_property_kind kind_named(const char *type) {
-    static const char *const names[] = {[RKN_PROPERTY_BOOL] = "bool", [RKN_PROPERTY_NUMBER] = "float",
-                                        [RKN_PROPERTY_COLOR] = "color", [RKN_PROPERTY_FILE] = "file",
-                                        [RKN_PROPERTY_OBJECT] = "object", [RKN_PROPERTY_CLASS] = "class",
-                                        [RKN_PROPERTY_LIST] = "list"};
+    static const char *const names[] = {
+        [RKN_PROPERTY_BOOL] = "bool", [RKN_PROPERTY_NUMBER] = "float",  [RKN_PROPERTY_COLOR] = "color",
+        [RKN_PROPERTY_FILE] = "file", [RKN_PROPERTY_OBJECT] = "object", [RKN_PROPERTY_CLASS] = "class",
+        [RKN_PROPERTY_LIST] = "list"};
     for (size_t kind = 0; kind < RKN_COUNT(names); kind++)
         if (names[kind] && strcmp(type, names[kind]) == 0) return (rkn_property_kind)kind;
     return strcmp(type, "int") == 0 ? RKN_PROPERTY_NUMBER : RKN_PROPERTY_TEXT;
@@ -64,7 +64,8 @@ static void add_property(tiled_reader *self, const node *from, const char *name)
     if (kind == RKN_PROPERTY_CLASS && !value) add_members(self, from, rkn_intern_printf("%s.", name));
     if (kind != RKN_PROPERTY_LIST) return;
     unsigned count = 0;
-    each_item (item, from, "item", "value") add_property(self, item, rkn_intern_printf("%s[%u]", name, count++));
+    each_item (item, from, "item", "value")
+        add_property(self, item, rkn_intern_printf("%s[%u]", name, count++));
     self->map->properties.items[index].number = count;
 }
 
@@ -106,7 +107,8 @@ range tiled_points(tiled_reader *self, const node *polygon) {
     size_t first = self->map->points.count;
     if (polygon->kind == NODE_ELEMENT) add_points_from_text(self, polygon);
     for (const node *point = polygon->kind == NODE_ARRAY ? polygon->first : NULL; point; point = point->next)
-        (void)model_add(self->reader, point, points,
-                        rkn_vec2(node_float(self->files, point, "x", 0), node_float(self->files, point, "y", 0)));
+        (void)model_add(
+            self->reader, point, points,
+            rkn_vec2(node_float(self->files, point, "x", 0), node_float(self->files, point, "y", 0)));
     return range_since(self->map->points, first);
 }

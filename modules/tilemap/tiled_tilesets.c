@@ -18,8 +18,9 @@ uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size) {
     if (node_child(image, "data"))
         rkn_log_warn("%s: a picture inside the map is not supported; save it as a file", node_place(image));
     if (!*path) return 0;
-    *size = rkn_vec2((float)node_int(self->files, holder, is_xml ? "width" : "imagewidth", 0, 0, RKN_MAX_TEXTURE_SIZE),
-                     (float)node_int(self->files, holder, is_xml ? "height" : "imageheight", 0, 0, RKN_MAX_TEXTURE_SIZE));
+    *size = rkn_vec2(
+        (float)node_int(self->files, holder, is_xml ? "width" : "imagewidth", 0, 0, RKN_MAX_TEXTURE_SIZE),
+        (float)node_int(self->files, holder, is_xml ? "height" : "imageheight", 0, 0, RKN_MAX_TEXTURE_SIZE));
     rkn_color key = node_color(self->files, node_child(holder, is_xml ? "trans" : "transparentcolor"), 0);
     return model_add_image(self->reader, image, path, key, size);
 }
@@ -27,7 +28,8 @@ uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size) {
 // Collision shapes
 
 static map_shape box_shape(float left, float top, float right, float bottom) {
-    return (map_shape){.points = {{{left, top}}, {{right, top}}, {{right, bottom}}, {{left, bottom}}}, .count = 4};
+    return (map_shape){.points = {{{left, top}}, {{right, top}}, {{right, bottom}}, {{left, bottom}}},
+                       .count = 4};
 }
 
 static map_shape box_around(const vec2s *points, size_t count) {
@@ -42,7 +44,8 @@ static map_shape box_around(const vec2s *points, size_t count) {
 // A triangle, or four corners between two upright sides.
 static bool is_slope(const map_shape *shape) {
     const vec2s *p = shape->points;
-    return shape->count == 3 || (p[0].x == p[1].x && p[2].x == p[3].x) || (p[1].x == p[2].x && p[3].x == p[0].x);
+    return shape->count == 3 || (p[0].x == p[1].x && p[2].x == p[3].x) ||
+           (p[1].x == p[2].x && p[3].x == p[0].x);
 }
 
 static void place_shape(map_shape *shape, vec2s pos, float degrees) {
@@ -56,8 +59,10 @@ static void place_shape(map_shape *shape, vec2s pos, float degrees) {
 // Returns what was wrong with it, if it had to become a box.
 static const char *read_outline(tiled_reader *self, const node *object, map_shape *shape) {
     const node *polygon = node_child(object, "polygon"), *polyline = node_child(object, "polyline");
-    *shape = box_shape(0, 0, node_float(self->files, object, "width", 0), node_float(self->files, object, "height", 0));
-    const char *trouble = node_child(object, "ellipse") || node_child(object, "capsule") ? "a round shape" : NULL;
+    *shape = box_shape(0, 0, node_float(self->files, object, "width", 0),
+                       node_float(self->files, object, "height", 0));
+    const char *trouble =
+        node_child(object, "ellipse") || node_child(object, "capsule") ? "a round shape" : NULL;
     range points = polygon || polyline ? tiled_points(self, polygon ? polygon : polyline) : (range){0};
     if (points.count > 0) {
         const vec2s *corners = self->map->points.items + points.first;
@@ -66,14 +71,16 @@ static const char *read_outline(tiled_reader *self, const node *object, map_shap
         if (is_small) memcpy(shape->points, corners, (shape->count = points.count) * sizeof *corners);
         if (!is_small) trouble = polygon ? "a polygon" : "a polyline";
     }
-    place_shape(shape, rkn_vec2(node_float(self->files, object, "x", 0), node_float(self->files, object, "y", 0)),
+    place_shape(shape,
+                rkn_vec2(node_float(self->files, object, "x", 0), node_float(self->files, object, "y", 0)),
                 node_float(self->files, object, "rotation", 0));
     if (is_slope(shape)) return trouble;
     *shape = box_around(shape->points, shape->count);
     return polygon ? "a polygon" : "a turned rectangle";
 }
 
-static bool is_marked(const tiled_reader *self, const map_tile *tile, const node *object, range own, const char *mark) {
+static bool is_marked(const tiled_reader *self, const map_tile *tile, const node *object, range own,
+                      const char *mark) {
     const char *type = tiled_type(object);
     return (type && rkn_equal_nocase(type, mark)) || property_is_true(self->map, own, mark) ||
            property_is_true(self->map, tile->properties, mark);
@@ -85,8 +92,10 @@ static void read_shapes(tiled_reader *self, const node *from, map_tile *tile, in
         map_shape shape;
         const char *trouble = read_outline(self, object, &shape);
         if (trouble)
-            rkn_log_warn("%s: tile %d collides as %s, which is not supported, so the box around it is used; draw "
-                         "rectangles and triangles", node_place(object), id, trouble);
+            rkn_log_warn(
+                "%s: tile %d collides as %s, which is not supported, so the box around it is used; draw "
+                "rectangles and triangles",
+                node_place(object), id, trouble);
         range own = tiled_properties(self, object);
         shape.one_way = is_marked(self, tile, object, own, "one_way");
         shape.trigger = is_marked(self, tile, object, own, "trigger");
@@ -103,10 +112,12 @@ static void read_animation(tiled_reader *self, const node *from, map_tile *tile,
     enum { MAX_FRAMES = 4096, MAX_MILLISECONDS = 1000000 };
     size_t first = self->map->frames.count;
     tile->cycle_milliseconds = 0;
-    each_item (each, from->kind == NODE_ELEMENT ? node_child(from, "animation") : from, "frame", "animation") {
+    each_item (each, from->kind == NODE_ELEMENT ? node_child(from, "animation") : from, "frame",
+               "animation") {
         map_frame frame = {(uint32_t)(first_tile + node_int(self->files, each, "tileid", -1, 0, MAX_TILES)),
                            (uint32_t)node_int(self->files, each, "duration", 0, 0, MAX_MILLISECONDS)};
-        if (self->map->frames.count - first == MAX_FRAMES) node_fail(self->files, each, "more than %d frames", MAX_FRAMES);
+        if (self->map->frames.count - first == MAX_FRAMES)
+            node_fail(self->files, each, "more than %d frames", MAX_FRAMES);
         if (!self->files->failed && model_add(self->reader, each, frames, frame))
             tile->cycle_milliseconds += frame.milliseconds;
     }
@@ -127,16 +138,24 @@ static void read_own_image(tiled_reader *self, const node *from, map_tile *tile,
 }
 
 static vec2s anchor_named(const tiled_reader *self, const char *alignment) {
-    if (strcmp(alignment, "unspecified") == 0) return rkn_vec2(self->level.orientation == ISOMETRIC ? 0.5F : 0, 1);
-    return rkn_vec2(strstr(alignment, "left") ? 0 : strstr(alignment, "right") ? 1 : 0.5F,
-                    strstr(alignment, "top") ? 0 : strstr(alignment, "bottom") ? 1 : 0.5F);
+    if (strcmp(alignment, "unspecified") == 0)
+        return rkn_vec2(self->level.orientation == ISOMETRIC ? 0.5F : 0, 1);
+    return rkn_vec2(strstr(alignment, "left")    ? 0
+                    : strstr(alignment, "right") ? 1
+                                                 : 0.5F,
+                    strstr(alignment, "top")      ? 0
+                    : strstr(alignment, "bottom") ? 1
+                                                  : 0.5F);
 }
 
 // With "tilerendersize" a tile takes the size of the map's cells.
 static void fit_to_grid(const tiled_reader *self, const node *tileset, map_tile *tile) {
-    if (strcmp(node_text(tileset, "tilerendersize", ""), "grid") != 0 || tile->size.x <= 0 || tile->size.y <= 0) return;
+    if (strcmp(node_text(tileset, "tilerendersize", ""), "grid") != 0 || tile->size.x <= 0 ||
+        tile->size.y <= 0)
+        return;
     vec2s scale = rkn_vec2(self->cell_size.x / tile->size.x, self->cell_size.y / tile->size.y);
-    if (strcmp(node_text(tileset, "fillmode", ""), "preserve-aspect-fit") == 0) scale.x = scale.y = fminf(scale.x, scale.y);
+    if (strcmp(node_text(tileset, "fillmode", ""), "preserve-aspect-fit") == 0)
+        scale.x = scale.y = fminf(scale.x, scale.y);
     tile->size = rkn_vec2(tile->size.x * scale.x, tile->size.y * scale.y);
     tile->offset = rkn_vec2(tile->offset.x * scale.x + (self->cell_size.x - tile->size.x) / 2,
                             tile->offset.y * scale.y - (self->cell_size.y - tile->size.y) / 2);
@@ -151,7 +170,8 @@ static void read_sheet(tiled_reader *self, const node *tileset, int32_t first, m
     sheet.margin = node_int(self->files, tileset, "margin", 0, 0, MAX_CELL_SIZE);
     sheet.spacing = node_int(self->files, tileset, "spacing", 0, 0, MAX_CELL_SIZE);
     sheet.columns = ((int32_t)picture.x - sheet.margin + sheet.spacing) / (sheet.width + sheet.spacing);
-    sheet.count = sheet.columns * (((int32_t)picture.y - sheet.margin + sheet.spacing) / (sheet.height + sheet.spacing));
+    sheet.count = sheet.columns *
+                  (((int32_t)picture.y - sheet.margin + sheet.spacing) / (sheet.height + sheet.spacing));
     sheet.like.size = rkn_vec2((float)sheet.width, (float)sheet.height);
     fit_to_grid(self, tileset, &sheet.like);
     model_cut_sheet(self->reader, tileset, &sheet);
@@ -159,9 +179,11 @@ static void read_sheet(tiled_reader *self, const node *tileset, int32_t first, m
 
 static void read_tileset(tiled_reader *self, const node *tileset, int32_t first) {
     const node *offset = node_child(tileset, "tileoffset");
-    map_tile like = {.color = RKN_WHITE, .type = "",
-                     .offset = rkn_vec2(node_float(self->files, offset, "x", 0), node_float(self->files, offset, "y", 0)),
-                     .anchor = anchor_named(self, node_text(tileset, "objectalignment", "unspecified"))};
+    map_tile like = {
+        .color = RKN_WHITE,
+        .type = "",
+        .offset = rkn_vec2(node_float(self->files, offset, "x", 0), node_float(self->files, offset, "y", 0)),
+        .anchor = anchor_named(self, node_text(tileset, "objectalignment", "unspecified"))};
     read_sheet(self, tileset, first, like);
     const node *old_style = node_child(tileset, "tiles");
     if (old_style && old_style->kind == NODE_OBJECT)
@@ -185,9 +207,11 @@ int32_t tiled_add_tileset(tiled_reader *self, const node *reference, int32_t fir
     tileset_record record = {source ? document_resolve(self->files, reference, source) : NULL,
                              first ? first : (int32_t)self->map->tiles.count};
     rkn_array_each (known, &self->tilesets)
-        if (!first && source && rkn_equal_nocase(known->path ? known->path : "", record.path)) return known->first;
+        if (!first && source && rkn_equal_nocase(known->path ? known->path : "", record.path))
+            return known->first;
     const node *tileset = source ? document_open(self->files, reference, source) : reference;
-    if (self->tilesets.count == MAX_TILESETS) node_fail(self->files, reference, "more than %d tilesets", MAX_TILESETS);
+    if (self->tilesets.count == MAX_TILESETS)
+        node_fail(self->files, reference, "more than %d tilesets", MAX_TILESETS);
     if (!tileset || self->files->failed) return 0;
     if (!node_child(tileset, "tilewidth")) node_fail(self->files, tileset, "this is no tileset");
     if (!rkn_array_push(&self->tilesets, record)) node_fail(self->files, reference, "%s", rkn_error());

@@ -9,6 +9,8 @@
 static const viewer *const viewers[] = {
     &image_viewer,
     &font_viewer,
+    &map_viewer,
+    &animation_viewer,
 };
 
 typedef struct {

@@ -29,6 +29,8 @@ typedef struct {
 
 extern const viewer image_viewer;
 extern const viewer font_viewer;
+extern const viewer map_viewer;
+extern const viewer animation_viewer;
 
 // Whether `path` ends with a dot and one of a comma-separated list, in any case.
 bool has_extension(const char *path, const char *extensions);
