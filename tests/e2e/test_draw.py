@@ -206,7 +206,7 @@ class Viewer(support.Case):
         self.view("absent.png", status=1)
         self.assertFalse((self.folder / "out.png").exists())
 
-    def test_in_a_window_it_fits_the_picture_and_zooms(self):
+    def test_in_a_window_it_fits_the_picture_zooms_and_reloads(self):
         path = self.write("red.png", encoded(Image.new("RGB", (10, 10), RED)))
         viewer = self.start("view", path, "--set", "window.size=200x200", "--set", "modules.render=soft", window=True)
         self.screen.focus()
@@ -214,5 +214,7 @@ class Viewer(support.Case):
         self.assertNotEqual(self.screen.grab().getpixel((49, 50)), RED)
         self.screen.xdotool("mousemove", 100, 100, "click", 4)
         self.screen.wait_for_pixel((40, 50), RED)
+        self.write("red.png", encoded(Image.new("RGB", (10, 10), BLUE)))
+        self.screen.wait_for_pixel((40, 50), BLUE)
         self.screen.key("Escape")
         self.assertEqual(viewer.wait(), 0)
