@@ -2,6 +2,7 @@
 #include "timeline_state.h"
 
 #include <rekindle/log.h>
+#include <rekindle/loop.h>
 #include <rekindle/serial.h>
 #include <rekindle/snapshot.h>
 
