@@ -72,12 +72,23 @@ static bool read_best_file(const char *slot, rkn_save_info *info, bool tell) {
     return previous == FILE_WHOLE;
 }
 
+// A write that was killed leaves "NAME.save.NUMBERS.tmp" behind.
+static bool remove_leftover(const char *name, rkn_os_kind kind, void *slot) {
+    rkn_path path = path_of(name, ""), own = path_of(slot, NEWEST ".");
+    size_t length = strlen(own.text);
+    if (kind != RKN_OS_FILE || strncmp(path.text, own.text, length) != 0) return true;
+    if (strcmp(path.text + length + strspn(path.text + length, "0123456789-"), ".tmp") == 0)
+        (void)rkn_mounts_remove(path.text);
+    return true;
+}
+
 // A damaged save must not push a whole one out.
 static bool write_file(const char *slot, rkn_bytes bytes) {
     rkn_buffer old = {0};
     rkn_save_info info;
     file_health health = read_file(slot, NEWEST, &old, &info);
     rkn_buffer_free(&old);
+    (void)rkn_mounts_list("save:/", remove_leftover, (void *)slot);
     rkn_path path = path_of(slot, NEWEST), previous = path_of(slot, PREVIOUS);
     bool keep_old = health == FILE_WHOLE ||
                     (health == FILE_UNREADABLE && rkn_mounts_stat(previous.text, NULL) == RKN_OS_MISSING);
