@@ -40,7 +40,7 @@ typedef struct {
     void (*count)(rkn_stream *stream, size_t *count, size_t max);
     rkn_archive_object (*begin)(rkn_stream *stream, uint32_t version);
     void (*end)(rkn_stream *stream, rkn_archive_object object);
-    void (*fail)(rkn_stream *stream, const char *cause);
+    void (*refuse)(rkn_stream *stream, const char *cause);
     void (*release)(rkn_stream *stream);
 } rkn_archive_api;
 
@@ -75,7 +75,7 @@ RKN_INLINE bool rkn_stream_is_reading(const rkn_stream *stream) {
 
 // For a value that was read whole but makes no sense.
 RKN_INLINE void rkn_stream_fail(rkn_stream *stream, const char *cause) {
-    (rkn_archive_table()->fail)(stream, cause); // Test frameworks have macros of that name.
+    rkn_archive_table()->refuse(stream, cause);
 }
 
 // What has been written or read so far.

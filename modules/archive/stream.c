@@ -148,6 +148,6 @@ const rkn_archive_api stream_table = {
     .count = archive_count,
     .begin = begin,
     .end = end,
-    .fail = fail,
+    .refuse = fail,
     .release = release,
 };

@@ -158,6 +158,7 @@ static bool act(rkn_undo_action_ action, const char *history, rkn_type_ref *type
 
 static bool act_on_world(rkn_undo_action_ action) {
     if (!is_possible(action, RKN_UNDO_WORLD)) return false;
+    if (action == RKN_UNDO_MARK_) return perform(action, RKN_UNDO_WORLD, NULL, NULL);
     archive->world_action = action;
     archive->world_asked = true;
     return true;
@@ -166,6 +167,7 @@ static bool act_on_world(rkn_undo_action_ action) {
 // A step that faulted may have left a request behind.
 void undo_begin_step(void) { archive->world_asked = false; }
 
+// Before other modules end the step, since a mark is from the middle of one.
 void undo_end_step(void) {
     if (archive->world_asked && is_possible(archive->world_action, RKN_UNDO_WORLD))
         perform(archive->world_action, RKN_UNDO_WORLD, NULL, NULL);

@@ -1,0 +1,1 @@
+unit_tests += {'save': {'sources': files('save.c'), 'link_args': ['-Wl,--wrap=close']}}
