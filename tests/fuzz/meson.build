@@ -3,6 +3,8 @@ if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
     'bindings',
     'replay',
     'serial',
+    'archive',
+    'zip',
   ]
     executable(target, target + '.c', dependencies: embed_dep, link_args: '-fsanitize=fuzzer', build_by_default: false)
   endforeach

@@ -16,5 +16,5 @@ foreach name, spec : unit_tests
     dependencies += libraries[library]
   endforeach
   test(name, executable(name, spec['sources'], dependencies: dependencies, override_options: 'optimization=1',
-    build_by_default: false), depends: modules, timeout: 120)
+    link_args: spec.get('link_args', []), build_by_default: false), depends: modules, timeout: 120)
 endforeach

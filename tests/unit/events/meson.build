@@ -1,1 +1,1 @@
-unit_tests += {'events': {'sources': files('events.c')}}
+unit_tests += {'events-bus': {'sources': files('events.c')}}

@@ -1,1 +1,1 @@
-unit_tests += {'jobs': {'sources': files('jobs.c')}}
+unit_tests += {'jobs-threads': {'sources': files('jobs.c')}}

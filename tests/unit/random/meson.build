@@ -1,1 +1,1 @@
-unit_tests += {'random': {'sources': files('random.c')}}
+unit_tests += {'random-numbers': {'sources': files('random.c')}}

@@ -1,1 +1,1 @@
-unit_tests += {'save': {'sources': files('save.c'), 'link_args': ['-Wl,--wrap=close']}}
+unit_tests += {'save-slots': {'sources': files('save.c'), 'link_args': ['-Wl,--wrap=close']}}

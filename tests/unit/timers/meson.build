@@ -1,4 +1,4 @@
 unit_tests += {
-  'timers': {'sources': files('timers.c')},
+  'timers-firing': {'sources': files('timers.c')},
   'timers-ease': {'sources': files('ease.c')},
 }
