@@ -75,6 +75,16 @@ static bool push_alias(const char *key, const char *path, layer source, unsigned
     return push_layers_of(rkn_intern_bytes(normal.text, path_mount_length(normal.text)), source, depth + 1);
 }
 
+// A path from --set starts in the working directory, unless only the project has it.
+static const char *native_path(const char *key, const char *value, bool is_default) {
+    const char *in_project = rkn_intern_printf("%s/%s", rkn_loop_launch()->project, value);
+    if (is_default) return in_project;
+    const char *given = rkn_config_path(key, value);
+    bool from_option = strcmp(rkn_config_place(key), "--set") == 0 && *value != '/';
+    bool only_in_project = from_option && rkn_os_stat(given, NULL) == RKN_OS_MISSING && rkn_os_stat(in_project, NULL) != RKN_OS_MISSING;
+    return only_in_project ? in_project : given;
+}
+
 // Adds the layers that the config gives `target` to `source.mount`.
 static bool push_layers_of(const char *target, layer source, unsigned depth) {
     const char *key = rkn_intern_printf("mounts.%s", target), *list = rkn_config_text(key);
@@ -91,9 +101,7 @@ static bool push_layers_of(const char *target, layer source, unsigned depth) {
             if (!push_alias(key, value, source, depth)) return false;
             continue;
         }
-        source.native =
-            without_last_slash(is_default ? rkn_intern_printf("%s/%s", rkn_loop_launch()->project, value)
-                                          : rkn_config_path(key, value));
+        source.native = without_last_slash(native_path(key, value, is_default));
         if (!push_layer(source, is_default || depth || source.writable ? NULL : key)) return false;
     }
     return true;

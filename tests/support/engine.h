@@ -17,10 +17,17 @@
 
 #include "embed.h"
 
+#include <rekindle/os.h>
+
 #define assert_logged(text) assert_true(engine_logged(text) > 0)
 
 // The path of `name` in the corpus of third-party files. Without a corpus the test is skipped.
 const char *corpus_path(const char *name);
+
+// Runs frames until the condition holds, and fails if a minute is not enough.
+#define frames_until(condition)                                                          \
+    for (const int64_t give_up = rkn_os_unix_time() + 60; !(condition); engine_frames(1)) \
+        if (rkn_os_unix_time() > give_up) fail_msg("gave up waiting for %s", #condition)
 
 // A seeded generator for property tests.
 static inline uint32_t test_random(uint64_t *state) {

@@ -45,6 +45,3 @@ void run_in_real_time(void);
 
 rkn_asset_stats stats(void);
 rkn_asset_info info_of(note asset);
-
-#define frames_until(condition) \
-    while (!(condition)) engine_frames(1)

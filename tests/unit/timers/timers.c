@@ -37,7 +37,7 @@ static void a_timer_fires_once_in_the_tick_when_its_time_has_passed(void **unuse
         seconds = cases[i].seconds;
         engine_frame_with(RKN_PHASE_TICK, start_once);
         uint64_t began = rkn_time_ticks();
-        while (rkn_timer_running(state()->timer)) engine_frames(1);
+        frames_until(!rkn_timer_running(state()->timer));
         engine_frames(2);
         assert_int_equal(state()->last_tick - began, cases[i].ticks);
         assert_int_equal(state()->fired[0], i + 1);

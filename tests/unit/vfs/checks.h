@@ -32,10 +32,8 @@ static inline const char *names_in(const char *folder) {
     return text;
 }
 
-static inline void frames_until_changed(const char *path) {
-    for (;;) {
-        engine_frames(1);
-        for (size_t i = 0; rkn_mounts_changed_at(i); i++)
-            if (strcmp(rkn_mounts_changed_at(i), path) == 0) return;
-    }
+static inline bool has_changed(const char *path) {
+    for (size_t i = 0; rkn_mounts_changed_at(i); i++)
+        if (strcmp(rkn_mounts_changed_at(i), path) == 0) return true;
+    return false;
 }

@@ -187,9 +187,9 @@ static void a_replayed_step_gets_the_recorded_answers_and_writes_nothing(void **
 static void changes_are_told_for_each_mount_that_shows_them(void **unused) {
     engine_start(NULL);
     engine_write_text("assets/Shaders/a.glsl", "one");
-    frames_until_changed("asset:/");
+    frames_until(has_changed("asset:/"));
     engine_write_text("assets/Shaders/A.glsl", "two");
-    frames_until_changed("shader:/a.glsl");
+    frames_until(has_changed("shader:/a.glsl"));
     assert_string_equal(rkn_mounts_changed_at(0), "asset:/shaders/a.glsl");
     engine_frames(1);
     assert_null(rkn_mounts_changed_at(0));
@@ -204,11 +204,11 @@ static void mounts_follow_the_config_and_keep_added_layers(void **unused) {
     assert_false(rkn_mounts_add("a b", engine_path("viewed")));
     engine_write_text("rekindle.ini", "[mounts]\nasset = other\n");
     rkn_config_reload();
-    frames_until_changed("asset:/");
+    frames_until(has_changed("asset:/"));
     assert_file("a.txt", "new");
     assert_file("view:/b.txt", "added");
     engine_write_text("viewed/b.txt", "edited");
-    frames_until_changed("view:/b.txt");
+    frames_until(has_changed("view:/b.txt"));
 }
 
 // Listing the folder anew for each would allocate with each.

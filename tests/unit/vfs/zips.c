@@ -124,12 +124,12 @@ static void a_replaced_zip_is_followed_and_a_half_written_one_is_not(void **unus
     rkn_reader *reader = rkn_reader_open("a.txt");
     engine_write_text("half.zip", "PK\3\4 and no more");
     assert_true(rkn_os_rename(engine_path("half.zip"), engine_path("a.zip")));
-    while (!engine_logged("cannot be read as a zip file")) engine_frames(1);
+    frames_until(engine_logged("cannot be read as a zip file"));
     assert_file("a.txt", "old");
 
     write_zip("whole.zip", {"a.txt", .data = "new"});
     assert_true(rkn_os_rename(engine_path("whole.zip"), engine_path("a.zip")));
-    frames_until_changed("asset:/");
+    frames_until(has_changed("asset:/"));
     assert_file("a.txt", "new");
     char text[4] = "";
     assert_int_equal(rkn_reader_read(reader, 0, text, 3), 3);
