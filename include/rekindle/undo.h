@@ -32,8 +32,8 @@ RKN_INTERFACE(rkn_undo, RKN_UNDO_INTERFACE)
 #define rkn_undo(history, value) RKN_UNDO_ACT_(RKN_UNDO_BACK_, history, value)
 #define rkn_redo(history, value) RKN_UNDO_ACT_(RKN_UNDO_FORWARD_, history, value)
 
-// The same for everything but the histories themselves. A mark is taken at once; going back or forward happens
-// when the step ends, once however often it is asked for.
+// The same for everything but the histories themselves. A mark is taken at once; going back or forward
+// happens when the step ends, once however often it is asked for.
 RKN_INLINE bool rkn_undo_mark_world(void) { return rkn_undo_table()->act_on_world(RKN_UNDO_MARK_); }
 RKN_INLINE bool rkn_undo_world(void) { return rkn_undo_table()->act_on_world(RKN_UNDO_BACK_); }
 RKN_INLINE bool rkn_redo_world(void) { return rkn_undo_table()->act_on_world(RKN_UNDO_FORWARD_); }

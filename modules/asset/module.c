@@ -10,6 +10,7 @@ static void read_settings(void) {
 }
 
 static void begin_frame(void) {
+    assets->in_loader = 0; // A fault may have cut a loader short.
     assets->stats.frame_seconds = 0;
     cache_reload_changed();
     cache_sweep();

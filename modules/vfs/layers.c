@@ -81,7 +81,8 @@ static const char *native_path(const char *key, const char *value, bool is_defau
     if (is_default) return in_project;
     const char *given = rkn_config_path(key, value);
     bool from_option = strcmp(rkn_config_place(key), "--set") == 0 && *value != '/';
-    bool only_in_project = from_option && rkn_os_stat(given, NULL) == RKN_OS_MISSING && rkn_os_stat(in_project, NULL) != RKN_OS_MISSING;
+    bool only_in_project = from_option && rkn_os_stat(given, NULL) == RKN_OS_MISSING &&
+                           rkn_os_stat(in_project, NULL) != RKN_OS_MISSING;
     return only_in_project ? in_project : given;
 }
 

@@ -25,11 +25,13 @@ static void read_object(rkn_stream *stream, unsigned depth) {
 
 static void try_deltas(rkn_bytes base, rkn_bytes rest) {
     rkn_buffer delta = {0}, result = {0};
-    rkn_assert(rkn_delta_make(base, rest, &delta) && rkn_delta_apply(base, rkn_buffer_bytes(&delta), &result));
+    rkn_assert(rkn_delta_make(base, rest, &delta) &&
+               rkn_delta_apply(base, rkn_buffer_bytes(&delta), &result));
     rkn_assert(result.size == rest.size && memcmp(rkn_buffer_text(&result), rest.data, rest.size) == 0);
 
     // Behind a true header, so that the steps are reached.
-    rkn_assert(rkn_delta_make(base, (rkn_bytes){"", 0}, &delta) && rkn_buffer_append(&delta, rest.data, rest.size));
+    rkn_assert(rkn_delta_make(base, (rkn_bytes){"", 0}, &delta) &&
+               rkn_buffer_append(&delta, rest.data, rest.size));
     rkn_delta_apply(base, rkn_buffer_bytes(&delta), &result);
     rkn_delta_apply(base, rest, &result);
     rkn_assert(result.capacity <= 8 * (base.size + rest.size) + 1024);

@@ -11,7 +11,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool visit(const char *name, rkn_os_kind kind, void *folder) {
     rkn_path path;
-    if (snprintf(path.text, sizeof path.text, "%s/%s", (const char *)folder, name) >= RKN_MAX_PATH) return true;
+    if (snprintf(path.text, sizeof path.text, "%s/%s", (const char *)folder, name) >= RKN_MAX_PATH)
+        return true;
     rkn_buffer contents = {0};
     if (kind == RKN_OS_FOLDER)
         rkn_mounts_list(path.text, visit, path.text);

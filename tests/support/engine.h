@@ -25,7 +25,7 @@
 const char *corpus_path(const char *name);
 
 // Runs frames until the condition holds, and fails if a minute is not enough.
-#define frames_until(condition)                                                          \
+#define frames_until(condition)                                                           \
     for (const int64_t give_up = rkn_os_unix_time() + 60; !(condition); engine_frames(1)) \
         if (rkn_os_unix_time() > give_up) fail_msg("gave up waiting for %s", #condition)
 

@@ -79,4 +79,5 @@ static void a_delta_is_checked_against_its_base_and_for_damage(void **unused) {
 }
 
 TESTS(cmocka_unit_test(a_small_change_makes_a_small_delta_even_if_the_rest_moves),
-      cmocka_unit_test(any_mix_of_edits_comes_back_exactly), cmocka_unit_test(a_delta_is_checked_against_its_base_and_for_damage))
+      cmocka_unit_test(any_mix_of_edits_comes_back_exactly),
+      cmocka_unit_test(a_delta_is_checked_against_its_base_and_for_damage))

@@ -140,7 +140,9 @@ static void absurd_lengths_and_the_wrong_direction_fail(void **unused) {
     assert_string_equal(rkn_error(), "at byte 0: this stream is for reading");
 }
 
-TESTS(cmocka_unit_test(values_are_little_endian_and_packed), cmocka_unit_test(one_function_reads_its_own_and_older_versions),
+TESTS(cmocka_unit_test(values_are_little_endian_and_packed),
+      cmocka_unit_test(one_function_reads_its_own_and_older_versions),
       cmocka_unit_test(a_newer_object_is_refused_naming_both_versions),
       cmocka_unit_test(an_object_is_skipped_whole_and_cannot_be_overrun),
-      cmocka_unit_test(every_cut_fails_both_ways_within_bounds), cmocka_unit_test(absurd_lengths_and_the_wrong_direction_fail))
+      cmocka_unit_test(every_cut_fails_both_ways_within_bounds),
+      cmocka_unit_test(absurd_lengths_and_the_wrong_direction_fail))

@@ -77,7 +77,8 @@ static void make_many_changes(void) {
 static void undo_all(void) {
     size_t kept = rkn_undo_count("board");
     assert_in_range(kept, 50, 299); // Whole states would be three.
-    while (rkn_undo("board", &state()->boards[0])) {}
+    while (rkn_undo("board", &state()->boards[0])) {
+    }
     expect_version(&state()->boards[0], 300 - (int)kept);
 }
 
@@ -119,5 +120,6 @@ static void the_whole_world_goes_back_and_forward(void **unused) {
     assert_logged("part of the world");
 }
 
-TESTS(cmocka_unit_test(two_histories_follow_a_model), cmocka_unit_test(a_history_keeps_to_its_budget_and_is_saved),
+TESTS(cmocka_unit_test(two_histories_follow_a_model),
+      cmocka_unit_test(a_history_keeps_to_its_budget_and_is_saved),
       cmocka_unit_test(the_whole_world_goes_back_and_forward))

@@ -58,7 +58,8 @@ static void slots_are_written_listed_and_removed(void **unused) {
     assert_int_equal(engine_logged("Spël"), 0);
     assert_true(write_level("Spël 游戏", 1) && write_level("Spël 游戏", 2) && write_level("a.b", 3));
     assert_int_equal(level_in("SPËL 游戏"), 2);
-    assert_int_equal(rkn_os_stat(rkn_intern_printf("%s/a.b.save", rkn_loop_launch()->user_data), NULL), RKN_OS_FILE);
+    assert_int_equal(rkn_os_stat(rkn_intern_printf("%s/a.b.save", rkn_loop_launch()->user_data), NULL),
+                     RKN_OS_FILE);
 
     rkn_save_info info;
     assert_true(rkn_save_inspect("a.b", &info));
@@ -80,7 +81,8 @@ static void a_damaged_save_falls_back_and_never_replaces_the_fallback(void **unu
     assert_true(write_level("a", 1) && write_level("a", 2));
     rkn_buffer good = {0};
     assert_true(rkn_mounts_read("save:/a.save", SIZE_MAX, &good));
-    const char *native = rkn_intern_printf("home/data/%s/a.save", rkn_loop_launch()->user_data + strlen(engine_path("home/data/")));
+    const char *native = rkn_intern_printf("home/data/%s/a.save",
+                                           rkn_loop_launch()->user_data + strlen(engine_path("home/data/")));
     for (size_t at = 0; at < good.size; at++) {
         engine_write(native, good.data, at);
         assert_int_equal(level_in("a"), 1);
@@ -210,5 +212,6 @@ TESTS(cmocka_unit_test(slots_are_written_listed_and_removed),
       cmocka_unit_test(a_damaged_save_falls_back_and_never_replaces_the_fallback),
       cmocka_unit_test(a_full_disk_is_an_error_and_the_earlier_save_still_loads),
       cmocka_unit_test(a_failed_close_is_an_error_and_the_earlier_save_still_loads),
-      cmocka_unit_test(the_world_is_written_and_read_when_the_step_ends), cmocka_unit_test(the_world_comes_back_from_memory),
+      cmocka_unit_test(the_world_is_written_and_read_when_the_step_ends),
+      cmocka_unit_test(the_world_comes_back_from_memory),
       cmocka_unit_test(a_rerun_step_learns_the_same_and_touches_no_file))

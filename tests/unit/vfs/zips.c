@@ -50,7 +50,7 @@ static void a_zip_is_a_layer_like_a_folder(void **unused) {
     assert_file("shader:/GLOW.glsl", "glow");
     assert_string_equal(names_in(""), "B.txt Spël 游戏/ c.txt empty.txt shaders/");
     assert_string_equal(names_in("spël 游戏"), "A.txt");
-    assert_refused("spël 游戏/aa.txt", "did you mean asset:/Spël 游戏/A.txt?");
+    assert_refused("spël 游戏/aa.txt", "did you mean asset:/spël 游戏/A.txt?");
 }
 
 static void entries_that_lead_outside_are_ignored_and_twins_reported(void **unused) {
@@ -147,8 +147,8 @@ static void read_one(size_t index, uint32_t lane, void *wrong) {
 
 static void threads_read_at_once(void **unused) {
     write_zip("a.zip", {"a.txt", .data = "aaaaaaaaaaaaaaaaaaaaaaaa"});
-    engine_write_text("assets/b.txt", "b");
-    engine_start("mounts.asset=a.zip, assets", "jobs.lanes=4");
+    engine_write_text("loose/b.txt", "b");
+    engine_start("mounts.asset=a.zip, loose", "jobs.lanes=4");
     bool wrong = false;
     rkn_parallel_for(2000, read_one, &wrong);
     assert_false(wrong);

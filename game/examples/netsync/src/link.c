@@ -25,13 +25,15 @@ static connection *current(void) {
 }
 
 static struct sockaddr_in loopback(uint16_t port) {
-    return (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    return (struct sockaddr_in){
+        .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
 bool link_open(bool as_host, uint16_t port) {
     connection *link = current();
     if (link->tried) return link->socket >= 0;
-    *link = (connection){socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), as_host ? 0 : port, true};
+    *link =
+        (connection){socket(AF_INET, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0), as_host ? 0 : port, true};
     struct sockaddr_in address = loopback(as_host ? port : 0);
     socklen_t size = sizeof address;
     // A restart forgets the old socket, which still has the port.
@@ -49,14 +51,17 @@ bool link_open(bool as_host, uint16_t port) {
 
 void link_send(rkn_bytes message) {
     struct sockaddr_in peer = loopback(current()->peer_port);
-    if (peer.sin_port) sendto(current()->socket, message.data, message.size, 0, (struct sockaddr *)&peer, sizeof peer);
+    if (peer.sin_port)
+        sendto(current()->socket, message.data, message.size, 0, (struct sockaddr *)&peer, sizeof peer);
 }
 
 rkn_bytes link_receive(void) {
     void *message = rkn_frame_alloc(MAX_MESSAGE);
     struct sockaddr_in from = {0};
     socklen_t from_size = sizeof from;
-    ssize_t size = message ? recvfrom(current()->socket, message, MAX_MESSAGE, 0, (struct sockaddr *)&from, &from_size) : 0;
+    ssize_t size =
+        message ? recvfrom(current()->socket, message, MAX_MESSAGE, 0, (struct sockaddr *)&from, &from_size)
+                : 0;
     if (size <= 0) return (rkn_bytes){"", 0};
     current()->peer_port = ntohs(from.sin_port);
     return (rkn_bytes){message, (size_t)size};
