@@ -10,11 +10,11 @@
 
 // A long pass is drawn in slices, so that its commands stay in the cache and their memory is bounded.
 enum { SLICE_QUADS = 1 << 17, MIN_CHUNK_QUADS = 2048, CHUNKS_FOR_EACH_LANE = 2, LINE_PIXELS = 16 };
-#define ARENA_BYTES ((size_t)4 << 30)
+#define ARENA_BYTES ((size_t)1 << 30)
 
 typedef struct {
     image_pool images;
-    rkn_array(rkn_arena *) arenas; // One for each lane.
+    rkn_array(rkn_arena *) arenas; // One for each chunk, so that their growth does not depend on the threads.
     bool uses_avx2;
     bool has_failed;
 } soft_state;
@@ -109,8 +109,9 @@ static void shader_destroy(uint32_t shader) { (void)shader; }
 // Drawing
 
 static void bin_job(size_t index, uint32_t lane, void *user) {
+    (void)lane;
     const drawing *work = user;
-    bin_chunk(work, &work->chunks[index], soft->arenas.items[lane]);
+    bin_chunk(work, &work->chunks[index], soft->arenas.items[index]);
 }
 
 static void paint_job(size_t index, uint32_t lane, void *work) {
@@ -126,8 +127,7 @@ static void paint_job(size_t index, uint32_t lane, void *work) {
 
 static bool draw_slice(drawing *work, size_t first, size_t count) {
     rkn_array_each (arena, &soft->arenas) rkn_arena_reset(*arena);
-    size_t tiles = (size_t)work->columns * (size_t)work->rows,
-           most_chunks = soft->arenas.count * CHUNKS_FOR_EACH_LANE;
+    size_t tiles = (size_t)work->columns * (size_t)work->rows, most_chunks = soft->arenas.count;
     size_t chunks = count / MIN_CHUNK_QUADS < most_chunks ? count / MIN_CHUNK_QUADS + 1 : most_chunks;
     work->chunk_count = chunks;
     work->chunks = rkn_arena_alloc(soft->arenas.items[0], chunks * sizeof(chunk));
@@ -178,8 +178,9 @@ static void read_settings(void) {
 
 static bool start(void) {
     read_settings();
-    if (!rkn_array_reserve(&soft->arenas, rkn_parallel_lanes())) return false;
-    while (soft->arenas.count < rkn_parallel_lanes()) {
+    size_t most_chunks = (size_t)rkn_parallel_lanes() * CHUNKS_FOR_EACH_LANE;
+    if (!rkn_array_reserve(&soft->arenas, most_chunks)) return false;
+    while (soft->arenas.count < most_chunks) {
         rkn_arena *arena = rkn_arena_create(ARENA_BYTES);
         if (!arena) return false;
         soft->arenas.items[soft->arenas.count++] = arena;

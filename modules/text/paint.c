@@ -6,7 +6,8 @@
 #include <rekindle/log.h>
 #include <rekindle/loop.h>
 
-enum { RUN_LENGTH = 256, MAX_LINE_PIXELS = 1 << 28 };
+enum { RUN_LENGTH = 256 };
+#define MAX_LINE_PIXELS 0x1p28F
 
 // Above this size a whole pixel is a fine enough step between glyphs.
 enum { MAX_SHIFTED_SIZE = 40 };
