@@ -1,1 +1,1 @@
-unit_tests += {'particles': {'sources': files('particles.c')}}
+unit_tests += {'particles-effects': {'sources': files('particles.c')}}
