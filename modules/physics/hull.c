@@ -37,9 +37,14 @@ static inline int sides_of(const hull *self, box other, side sides[MAX_SIDES]) {
     return count;
 }
 
+// The slop shrinks the box all round, which takes its corner further from a slope than its edge from a floor.
+static inline double slop_against(side met, double slop) {
+    return slop * (fabs(met.normal.x) + fabs(met.normal.y));
+}
+
 // A ray down the line between two tiles must hit one of them, and one along a floor must not.
 static bool passes_by(side along, double slop) {
-    double gap = along.gap + slop;
+    double gap = along.gap + slop_against(along, slop);
     return gap > 0 || (gap == 0 && (slop > 0 || along.normal.y < 0 || along.normal.x > 0));
 }
 
@@ -51,7 +56,7 @@ bool hull_sweep(const hull *self, box mover, vector delta, double slop, impact *
         double rate = dot(sides[i].normal, delta);
         if (rate >= 0 && passes_by(sides[i], slop)) return false;
         if (rate == 0) continue;
-        double time = (sides[i].gap + slop) / -rate;
+        double time = (sides[i].gap + slop_against(sides[i], slop)) / -rate;
         if (rate > 0) {
             leaves = lesser(leaves, time);
             continue;
@@ -63,7 +68,7 @@ bool hull_sweep(const hull *self, box mover, vector delta, double slop, impact *
     if (entered < 0 || enters > 1 || enters > leaves || leaves <= 0) return false;
 
     side met = sides[entered];
-    if (met.gap < -3 * slop || (self->one_way && met.normal.y >= 0)) return false;
+    if (met.gap < -3 * slop_against(met, slop) || (self->one_way && met.normal.y >= 0)) return false;
     if (enters > first->time || (enters == first->time && enters - before <= first->clearance)) return false;
     *first = (impact){enters, enters - before, met.gap, met.normal};
     return true;
@@ -75,7 +80,7 @@ bool hull_overlaps(const hull *self, box other, double slop) {
         // A point on the left or top edge is inside, so that tiles share out all points.
         bool owns_edge = (sides[i].normal.y == -1 && other.top == other.bottom) ||
                          (sides[i].normal.x == -1 && other.left == other.right);
-        if (owns_edge ? sides[i].gap > 0 : sides[i].gap + slop >= 0) return false;
+        if (owns_edge ? sides[i].gap > 0 : sides[i].gap + slop_against(sides[i], slop) >= 0) return false;
     }
     return true;
 }

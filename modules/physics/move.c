@@ -193,7 +193,7 @@ static bool drop_through(mover *self) {
     vector down = {0, 0.5 + 8 * slop_at(self->box)};
     if (run_sweep((sweep){.self = self, .delta = down, .drops = true}).entity.generation) return false;
     bodies_shift(self, down);
-    if (self->ground) self->body->dropped = self->ground->entity;
+    if (self->ground && self->ground->body->one_way) self->body->dropped = self->ground->entity;
     return true;
 }
 
@@ -241,11 +241,14 @@ typedef struct {
     vector direction;
     double distance; // To be clear of all that is fixed at this place.
     mover *crowding; // A dynamic body there.
+    bool is_deep;
 } escape;
 
 static void measure_hull(escape *way, const hull *solid) {
-    if (!solid->one_way && hull_overlaps(solid, way->place, slop_at(way->place) / 2))
-        way->distance = greater(way->distance, hull_distance_out(solid, way->place, way->direction));
+    double slop = slop_at(way->place);
+    if (solid->one_way || !hull_overlaps(solid, way->place, slop / 2)) return;
+    way->distance = greater(way->distance, hull_distance_out(solid, way->place, way->direction));
+    way->is_deep |= hull_overlaps(solid, way->place, 2 * slop);
 }
 
 static double measure_tile(void *user, const tile *met) {
@@ -265,7 +268,7 @@ static void measure_body(void *user, mover *near) {
 }
 
 static escape measure_place(const mover *self, box place, vector direction) {
-    escape way = {self, place, direction, 0, NULL};
+    escape way = {self, place, direction, 0, NULL, false};
     rkn_array_each (grid, &physics->grids)
         if (grid->grid->layer & self->body->mask)
             grid_each_along(grid, place, (vector){0, 0}, measure_tile, &way);
@@ -292,7 +295,8 @@ void move_out_of_solids(mover *self) {
         if (here.crowding) move_passively(self, box_way_out(here.crowding->box, self->box));
         return;
     }
-    double shortest = INFINITY;
+    // A body that is wedged, and only a rounding error deep, must not jump out to somewhere else.
+    double shortest = here.is_deep ? (double)INFINITY : 8 * slop_at(self->box);
     vector way_out = {0, 0};
     for (size_t i = 0; i < RKN_COUNT(directions); i++) {
         double distance = distance_to_freedom(self, directions[i], shortest);

@@ -43,7 +43,7 @@ static inline float bench_box_extent(int i, unsigned property, bool mixed) {
         low = i % 10 == 0 ? 8 : 2;
         high = i % 10 == 0 ? 64 : 6;
     }
-    return (float)bench_random(i, property, low, high) + 0.25f;
+    return (float)bench_random((uint64_t)i, property, low, high) + 0.25f;
 }
 
 // The field grows with the count, so the density stays the same. The caller frees the array.
@@ -55,12 +55,12 @@ static inline bench_box *bench_moving_boxes_make(const bench_run *run) {
     for (int i = 0; i < count; i++) {
         // A few strays keep a clump from being just a small, even field.
         int reach = clump && i % 1000 == 0 ? 200000 : side;
-        boxes[i].x = (float)bench_random(i, 0, 0, reach);
-        boxes[i].y = (float)bench_random(i, 1, 0, reach);
+        boxes[i].x = (float)bench_random((uint64_t)i, 0, 0, reach);
+        boxes[i].y = (float)bench_random((uint64_t)i, 1, 0, reach);
         boxes[i].width = bench_box_extent(i, 2, mixed);
         boxes[i].height = bench_box_extent(i, 3, mixed);
-        boxes[i].step_x = (float)bench_random(i, 4, -4, 4) / 2;
-        boxes[i].step_y = (float)bench_random(i, 5, -4, 4) / 2;
+        boxes[i].step_x = (float)bench_random((uint64_t)i, 4, -4, 4) / 2;
+        boxes[i].step_y = (float)bench_random((uint64_t)i, 5, -4, 4) / 2;
     }
     return boxes;
 }
@@ -80,8 +80,8 @@ static inline bench_box *bench_still_boxes_make(const bench_run *run) {
     int count = bench_box_count(run), columns = (int)sqrt((double)count);
     bench_box *boxes = (bench_box *)bench_alloc((size_t)count, sizeof *boxes);
     for (int i = 0; i < count; i++) {
-        boxes[i].x = (float)(i % columns * BENCH_RAY_LOT + bench_random(i, 0, 2, 22));
-        boxes[i].y = (float)(i / columns * BENCH_RAY_LOT + bench_random(i, 1, 2, 22));
+        boxes[i].x = (float)(i % columns * BENCH_RAY_LOT + bench_random((uint64_t)i, 0, 2, 22));
+        boxes[i].y = (float)(i / columns * BENCH_RAY_LOT + bench_random((uint64_t)i, 1, 2, 22));
         boxes[i].width = bench_box_extent(i, 2, false);
         boxes[i].height = bench_box_extent(i, 3, false);
     }
@@ -93,9 +93,9 @@ static inline bench_ray *bench_rays_make(const bench_run *run) {
     int count = bench_box_count(run), columns = (int)sqrt((double)count);
     bench_ray *rays = (bench_ray *)bench_alloc((size_t)count, sizeof *rays);
     for (int i = 0; i < count; i++) {
-        double angle = bench_random(i, 8, 1, 62831) / 1e4;
-        rays[i].x = (float)(bench_random(i, 6, 0, columns) * BENCH_RAY_LOT) + 0.125f;
-        rays[i].y = (float)bench_random(i, 7, 0, columns * BENCH_RAY_LOT) + 0.125f;
+        double angle = bench_random((uint64_t)i, 8, 1, 62831) / 1e4;
+        rays[i].x = (float)(bench_random((uint64_t)i, 6, 0, columns) * BENCH_RAY_LOT) + 0.125f;
+        rays[i].y = (float)bench_random((uint64_t)i, 7, 0, columns * BENCH_RAY_LOT) + 0.125f;
         rays[i].dx = (float)(cos(angle) * (double)BENCH_RAY_LENGTH);
         rays[i].dy = (float)(sin(angle) * (double)BENCH_RAY_LENGTH);
     }

@@ -70,7 +70,7 @@ static void colour_and_size_change_over_life(void **unused) {
 
 static void they_fill_their_area_and_go_every_way(void **unused) {
     start();
-    rkn_particles_burst(.count = 3000, .pos = {{32, 32}}, .area = {{20, 10}}, .speed = 0, .size = 1,
+    rkn_particles_burst(.count = 3000, .pos = {{32, 32}}, .area = {{19.5F, 9.5F}}, .speed = 0, .size = 1,
                         .color = RED, .end_color = RED);
     rkn_particles_burst(.count = 3000, .pos = {{32, 32}}, .speed = 50, .end_color = RKN_WHITE);
     shoot_after(30);

@@ -111,7 +111,9 @@ static void slopes_are_walked_at_full_speed_without_leaving_the_ground(void **un
         while (speed > 0 ? hero.pos->x < 235 : hero.pos->x > 20) {
             float from = hero.pos->x;
             walk(hero, speed);
-            assert_true(hero.body->on_ground && !hero.body->on_wall && hero.body->velocity.y == 0);
+            if (!hero.body->on_ground || hero.body->on_wall || hero.body->velocity.y != 0)
+                fail_msg("at %g px/s it stumbled at %g, %g", (double)speed, (double)hero.pos->x,
+                         (double)hero.pos->y);
             assert_near(hero.pos->x - from, speed / 60);
         }
     }
@@ -139,7 +141,7 @@ static void what_is_too_steep_is_a_wall(void **unused) {
     assert_true(climber.body->on_wall == 1 && climber.body->on_ground);
     assert_near(climber.pos->y, 16);
     rkn_teleport(climber.entity, rkn_vec2(26, 0));
-    engine_frames(60);
+    for (int tick = 0; tick < 60; tick++) walk(climber, 0);
     assert_near(climber.pos->y, 16);
 }
 

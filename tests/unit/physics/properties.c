@@ -200,24 +200,29 @@ static double entry_into(quad shape, double x, double y, double dx, double dy) {
     return first;
 }
 
-// Convex shapes meet corner to edge, one way round or the other.
-static double box_entry_into(quad shape, quad box, double dx, double dy) {
+// Convex shapes meet corner to edge, one way round or the other. The box is less a margin all round.
+static double box_entry_into(quad shape, quad box, double margin, double dx, double dy) {
     double first = 1;
     if (box.x[0] == box.x[1]) return entry_into(shape, box.x[0], box.y[0], dx, dy);
     if (penetrates(box, shape, 0)) return 1;
-    for (int i = 0; i < 4; i++)
-        first = fmin(first, fmin(entry_into(shape, box.x[i], box.y[i], dx, dy),
-                                 entry_into(box, shape.x[i], shape.y[i], -dx, -dy)));
+    for (int i = 0; i < 4; i++) {
+        box.x[i] += i == 0 || i == 3 ? margin : -margin;
+        box.y[i] += i < 2 ? margin : -margin;
+    }
+    for (int i = 0; i < 4; i++) {
+        first = fmin(first, entry_into(shape, box.x[i], box.y[i], dx, dy));
+        first = fmin(first, entry_into(box, shape.x[i], shape.y[i], -dx, -dy));
+    }
     return first;
 }
 
-static double brute_cast(vec2s from, vec2s to, float size) {
+static double brute_cast(vec2s from, vec2s to, float size, double margin) {
     quad box =
         quad_of((double)from.x, (double)from.y, (rkn_shape){.box = {-size / 2, -size / 2, size, size}});
     double first = 1, dx = (double)to.x - (double)from.x, dy = (double)to.y - (double)from.y;
-    for (int i = 0; i < tile_count; i++) first = fmin(first, box_entry_into(tiles[i], box, dx, dy));
+    for (int i = 0; i < tile_count; i++) first = fmin(first, box_entry_into(tiles[i], box, margin, dx, dy));
     for (int i = 0; i < thing_count; i++)
-        first = fmin(first, box_entry_into(quad_of_thing(things[i]), box, dx, dy));
+        first = fmin(first, box_entry_into(quad_of_thing(things[i]), box, margin, dx, dy));
     return first;
 }
 
@@ -236,8 +241,7 @@ static void rays_and_box_casts_agree_with_brute_force(void **unused) {
             float size = query % 3 ? 0 : 10;
             rkn_hit hit = rkn_cast(.from = from, .to = to, .size = {{size, size}});
             // A box may pass a corner that it only grazes, but must stop where a slightly smaller one would.
-            double least = brute_cast(from, to, size),
-                   most = size > 0 ? brute_cast(from, to, size - 0.125F) : least;
+            double least = brute_cast(from, to, size, 0), most = brute_cast(from, to, size, 0.05);
             if ((double)hit.fraction < least - 1e-6 || (double)hit.fraction > most + 1e-6)
                 fail_msg("world %d, query %d: %f, not %f", world, query, (double)hit.fraction, least);
             hits += hit.hit;
