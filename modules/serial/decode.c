@@ -83,6 +83,29 @@ static bool get_names(image *made, wire *in) {
     return (!in->failed && wire_left(in) == 0) || malformed("list of names");
 }
 
+typedef struct {
+    rkn_bytes bytes;
+    uint64_t *hashes;
+} pieces;
+
+static void hash_piece(size_t index, uint32_t lane, void *user) {
+    const pieces *all = user;
+    size_t start = index * PIECE_BYTES;
+    all->hashes[index] =
+        rkn_hash((const char *)all->bytes.data + start, smaller(PIECE_BYTES, all->bytes.size - start));
+    (void)lane;
+}
+
+bool save_checksum(rkn_bytes bytes, bool use_threads, uint64_t *checksum) {
+    size_t count = (bytes.size + PIECE_BYTES - 1) / PIECE_BYTES;
+    pieces all = {bytes, work_alloc(count, sizeof *all.hashes)};
+    if (!all.hashes) return false;
+    if (use_threads) for_each_piece(count, hash_piece, &all);
+    for (size_t i = 0; !use_threads && i < count; i++) hash_piece(i, 0, &all);
+    *checksum = count == 1 ? all.hashes[0] : rkn_hash(all.hashes, count * sizeof *all.hashes);
+    return true;
+}
+
 static bool check_envelope(image *made, rkn_bytes bytes) {
     const uint8_t *start = bytes.data;
     size_t magic = sizeof SAVE_MAGIC - 1;
@@ -92,8 +115,9 @@ static bool check_envelope(image *made, rkn_bytes bytes) {
     if (bytes.size < SAVE_HEADER_BYTES + SAVE_TRAILER_BYTES) return rkn_fail("it is cut short");
     if (bytes.size > RKN_ENCODED_MAX_BYTES)
         return rkn_fail("it is larger than %zu bytes", RKN_ENCODED_MAX_BYTES);
-    made->checksum = load(start + bytes.size - sizeof(uint64_t), sizeof(uint64_t));
-    if (made->checksum != rkn_hash(start, bytes.size - sizeof(uint64_t)))
+    rkn_bytes checked = {start, bytes.size - sizeof made->checksum};
+    if (!save_checksum(checked, true, &made->checksum)) return false;
+    if (made->checksum != load(start + checked.size, sizeof made->checksum))
         return rkn_fail("it is damaged or cut short: its checksum is wrong");
 
     wire header = {start + magic, start + SAVE_HEADER_BYTES, false};

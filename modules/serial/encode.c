@@ -199,7 +199,9 @@ static bool put_image(const image *state, rkn_buffer *out, bool dense) {
     size_t tables = out->size;
     put_tables(self);
     put_u64(out, tables);
-    put_u64(out, rkn_hash(out->data, out->size));
+    uint64_t checksum;
+    if (out->failed || !save_checksum(rkn_buffer_bytes(out), false, &checksum)) return false;
+    put_u64(out, checksum);
     return !out->failed && (out->size <= RKN_ENCODED_MAX_BYTES ||
                             rkn_fail("it would take more than %zu bytes", RKN_ENCODED_MAX_BYTES));
 }

@@ -151,7 +151,7 @@ static reference memory_reference(const image *state, const char *address, const
                                   symbol->name,
                                   found.code->module->name,
                                   symbol->file};
-    } else if (is_number(target) && target->size == 1 && literal_at(address)) {
+    } else if (target->kind == RKN_KIND_CHAR && literal_at(address)) {
         found.kind = TO_TEXT;
         found.name = (saved_name){.text = address, .module = "", .file = ""};
     } else {

@@ -62,6 +62,9 @@ bool image_of_raw(image *made, const rkn_raw_block *blocks, size_t count, size_t
 bool image_of_items(image *made, rkn_type_ref *type, const void *items, size_t count);
 bool image_of_save(image *made, rkn_bytes bytes);
 
+// decode.c. A save may be written after a crash has stopped the other threads, so only readers use them.
+bool save_checksum(rkn_bytes bytes, bool use_threads, uint64_t *checksum);
+
 // The blocks that are part of the state, by name, and then NULL.
 const image_block **image_sorted(const image *state);
 const image_block *image_find(const image *state, const char *name);

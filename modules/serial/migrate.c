@@ -30,6 +30,7 @@ static bool begin_migration(migration *move, image *state) {
         return rkn_fail("it is from version %" PRIu64 " of the game, and this is version %" PRIu64,
                         state->version, version);
     move->run.link = migrate_link;
+    move->run.uses_threads = state->saved;
     move->state = state;
     move->to = work_alloc(state->count, sizeof *move->to);
     return move->to != NULL;

@@ -13,11 +13,20 @@ typedef struct {
     bool same_layout;
 } destination;
 
+// Where the last pointer that had to be traced went, from which its neighbours in an array follow by sums.
+typedef struct {
+    const op *step;
+    const image_block *block;
+    route_array array;
+    size_t old_first, new_first;
+} shortcut;
+
 typedef struct {
     pass run;
     image *state;
     destination *to; // One for each block of the image.
     memo recent;
+    shortcut last;
 } migration;
 
 // migrate.c

@@ -69,11 +69,16 @@ void path_find_field(route *way, const rkn_type *type, size_t offset, const rkn_
     if (!way->typed) search(way, (goal){SEEK_ANYTHING, NULL, NULL}, type, offset);
 }
 
-static bool follow_element(const struct path_step *step, rkn_field *place) {
+static bool follow_element(const struct path_step *step, rkn_field *place, route_array *longest) {
     // An array that became a scalar lives on in its first element.
     if (place->type->kind != RKN_KIND_ARRAY) return step->index == 0;
     bool is_end = step->index == step->outer->count;
     if (!is_end && step->index >= place->type->count) return false;
+    size_t count = smaller(step->outer->count, place->type->count);
+    if (is_end)
+        longest->count = 0; // In the next element this address may be something else's.
+    else if (count > longest->count)
+        *longest = (route_array){step->index, count, step->outer->element->size, place->type->element->size};
     *place = element_of(place, (uint32_t)smaller(step->index, place->type->count));
     return true;
 }
@@ -89,11 +94,12 @@ static bool follow_field(const struct path_step *step, rkn_field *place) {
     return field && !field->bit_count;
 }
 
-bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset) {
+bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset,
+                 route_array *longest) {
     rkn_field place = whole_of(type);
     for (uint32_t i = 0; i < way->depth; i++) {
         const struct path_step *step = &way->steps[i];
-        if (!(has_fields(step->outer) ? follow_field(step, &place) : follow_element(step, &place)))
+        if (!(has_fields(step->outer) ? follow_field(step, &place) : follow_element(step, &place, longest)))
             return false;
     }
     bool takes_anything = !way->typed || (target->kind == RKN_KIND_OPAQUE && !*target->name);

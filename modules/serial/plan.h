@@ -42,7 +42,7 @@ typedef struct pass pass;
 struct pass {
     // Called for pointers and handles that are not null; `to` is zeroed.
     void (*link)(pass *self, op *step, const uint8_t *from, uint8_t *to);
-    bool quiet, failed;
+    bool quiet, uses_threads, failed;
 
     // What is being read, for messages.
     const char *root;

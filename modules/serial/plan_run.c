@@ -105,6 +105,9 @@ typedef struct {
 // As two moves that overlap, when `size` is between `chunk` and twice that.
 RKN_INLINE void copy_each(batch items, size_t size, size_t chunk) {
     for (size_t i = 0; i < items.count; i++, items.from += items.from_stride, items.to += items.to_stride) {
+        // The next batch; steps that go back over this one defeat the processor's own guess.
+        __builtin_prefetch(items.from + BATCH_BYTES);
+        __builtin_prefetch(items.to + BATCH_BYTES, 1);
         memcpy(items.to, items.from, chunk);
         memcpy(items.to + size - chunk, items.from + size - chunk, chunk);
     }
@@ -133,6 +136,11 @@ static void run_copy(const op *step, batch items) {
 
 static bool is_plain(const rkn_field *field, rkn_kind kind) {
     return field->type->kind == kind && field->type->size == 4 && !field->bit_count;
+}
+
+static bool is_int_to_float(const op *step) {
+    return step->kind == OP_NUMBER && is_plain(&step->from, RKN_KIND_SIGNED) &&
+           is_plain(&step->to, RKN_KIND_FLOAT);
 }
 
 // By far the commonest change of type, and one that cannot overflow.
@@ -223,8 +231,7 @@ static void run_steps(const plan *steps, pass *run, batch items) {
         if (step->constant) source.from = step->constant, source.from_stride = 0;
         if (step->kind == OP_COPY) {
             run_copy(step, source);
-        } else if (step->kind == OP_NUMBER && is_plain(&step->from, RKN_KIND_SIGNED) &&
-                   is_plain(&step->to, RKN_KIND_FLOAT)) {
+        } else if (is_int_to_float(step)) {
             run_int_to_float(step, source);
         } else {
             for (size_t i = 0; i < items.count; i++)
@@ -233,11 +240,49 @@ static void run_steps(const plan *steps, pass *run, batch items) {
     }
 }
 
+static void run_whole(const plan *steps, pass *run, batch items) {
+    if (plan_is_copy(steps, items.from_stride, items.to_stride))
+        memcpy(items.to, items.from, items.count * items.to_stride);
+    else
+        run_batches(steps, run, items, true);
+}
+
+// Whether it neither warns nor calls its pass, so that several threads can run it at once.
+static bool is_pure(const plan *steps) {
+    for (const op *step = steps->first; step; step = step->next)
+        if (step->kind == OP_LOOP ? !is_pure(&step->body) : step->kind != OP_COPY && !is_int_to_float(step))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const plan *steps;
+    pass *run;
+    batch items;
+    size_t piece; // In items.
+} shared_run;
+
+static void run_piece(size_t index, uint32_t lane, void *user) {
+    const shared_run *all = user;
+    batch items = all->items;
+    size_t first = index * all->piece;
+    items.from += first * items.from_stride;
+    items.to += first * items.to_stride;
+    items.count = smaller(all->piece, items.count - first);
+    run_whole(all->steps, all->run, items);
+    (void)lane;
+}
+
 void plan_run(const plan *steps, pass *run, const uint8_t *from, uint8_t *to, size_t count,
               size_t to_stride) {
+    shared_run all = {
+        steps, run, {from, to, count, run->type->size, to_stride}, PIECE_BYTES / (to_stride + 1) + 1};
     run->items = from;
-    if (plan_is_copy(steps, run->type->size, to_stride))
-        memcpy(to, from, count * to_stride);
-    else
-        run_batches(steps, run, (batch){from, to, count, run->type->size, to_stride}, true);
+    if (!run->uses_threads || !to_stride || count <= all.piece || !is_pure(steps)) {
+        run_whole(steps, run, all.items);
+        return;
+    }
+    // A bad pointer from the game should fault on this thread, where that can be survived.
+    to[0] = to[count * to_stride - 1] = 0;
+    for_each_piece((count + all.piece - 1) / all.piece, run_piece, &all);
 }

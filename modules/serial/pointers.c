@@ -12,6 +12,15 @@ static uintptr_t lose(pointer_field field, const char *what) {
     return 0;
 }
 
+static bool take_shortcut(pointer_field field, const reference *old, size_t *offset) {
+    const shortcut *last = &field.move->last;
+    if (last->step != field.step || last->block != old->block || old->offset < last->old_first) return false;
+    size_t distance = old->offset - last->old_first, index = distance / last->array.old_stride;
+    if (index >= last->array.count || distance % last->array.old_stride) return false;
+    *offset = last->new_first + index * last->array.new_stride;
+    return true;
+}
+
 static uintptr_t follow_into_world(pointer_field field, const reference *old) {
     const image *state = field.move->state;
     const destination *to = &field.move->to[old->block - state->blocks];
@@ -19,11 +28,21 @@ static uintptr_t follow_into_world(pointer_field field, const reference *old) {
     size_t offset = old->offset;
     // Memory can hold a pointer past a block's last item, which a save must not be able to make up.
     bool in_bounds = to->ref && (!state->saved || offset <= to->count * old->block->type->size);
-    if (in_bounds && to->same_layout && same_label(old_target, target)) return (uintptr_t)to->items + offset;
+    if (in_bounds && take_shortcut(field, old, &offset)) return (uintptr_t)to->items + offset;
+
+    bool is_unmoved = in_bounds && to->same_layout && same_label(old_target, target);
+    if (is_unmoved) return (uintptr_t)to->items + offset;
 
     route way;
     path_find(&way, old->block->type, old->block->count, offset, old_target);
-    if (in_bounds && path_follow(&way, to->type, target, &offset)) return (uintptr_t)to->items + offset;
+    route_array array = {way.item, old->block->count, old->block->type->size, in_bounds ? to->type->size : 0};
+    if (in_bounds && path_follow(&way, to->type, target, &offset, &array)) {
+        if (way.typed && array.index < array.count)
+            field.move->last =
+                (shortcut){field.step, old->block, array, old->offset - array.index * array.old_stride,
+                           offset - array.index * array.new_stride};
+        return (uintptr_t)to->items + offset;
+    }
     return lose(field, path_label(&way, block_root(old->block), old->block->single).text);
 }
 

@@ -13,6 +13,14 @@ bool first_warning(const char *about) {
     return true;
 }
 
+void for_each_piece(size_t count, rkn_parallel_fn *run, void *user) {
+    enum { WORTH_A_THREAD = 8 };
+    if (count >= WORTH_A_THREAD && rkn_parallel_lanes() > 1)
+        rkn_parallel_for(count, run, user);
+    else
+        for (size_t i = 0; i < count; i++) run(i, 0, user);
+}
+
 static void remove_codec(const char *type) {
     for (size_t i = 0; i < serial->codecs.count; i++)
         if (same_text(serial->codecs.items[i].type, type)) rkn_array_remove(&serial->codecs, i);
@@ -62,11 +70,19 @@ static const rkn_serial_api serial_table = {
     .raw_difference = raw_difference,
 };
 
-// So that the first reload does not have to while it holds the frame.
-static void read_schemas_early(void) {
+// Reads schemas and touches fresh pages now, so that the first reload does not while it holds the frame.
+static void prepare_for_reloads(void) {
+    enum { MOST_BYTES = 2 << 20 };
+    if (rkn_loop_launch()->packed) return;
+    size_t bytes = 0;
     rkn_block *block;
-    for (size_t i = 0; !rkn_loop_launch()->packed && (block = rkn_world_block_at(i)); i++)
+    for (size_t i = 0; (block = rkn_world_block_at(i)); i++) {
         resolve_type(block->type);
+        bytes += block->count * block->stride;
+    }
+    rkn_scratch work = work_begin();
+    work_alloc(smaller(bytes, MOST_BYTES), 1);
+    rkn_scratch_end(work);
 }
 
 static bool start(void) {
@@ -90,10 +106,10 @@ static void release(void) {
     rkn_map_free(&serial->name_ids);
 }
 
-RKN_MODULE("serial", .state = &rkn_state, .cannot_restart = true,
+RKN_MODULE("serial", .state = &rkn_state, .cannot_restart = true, .optional = "jobs",
            RKN_PROVIDES(RKN_TABLE(RKN_KEEPER_INTERFACE, keeper_table),
                         RKN_TABLE(RKN_SCHEMA_INTERFACE, schema_table),
                         RKN_TABLE(RKN_SERIAL_INTERFACE, serial_table),
                         RKN_TABLE(RKN_MIGRATE_INTERFACE, migrate_table),
                         RKN_TABLE(RKN_HEAP_INTERFACE, heap_table)),
-           RKN_HOOKS({RKN_PHASE_READY, 0, read_schemas_early}), .start = start, .release = release);
+           RKN_HOOKS({RKN_PHASE_READY, 0, prepare_for_reloads}), .start = start, .release = release);

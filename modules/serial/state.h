@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include <rekindle/heap.h>
+#include <rekindle/jobs.h>
 #include <rekindle/keeper.h>
 #include <rekindle/log.h>
 #include <rekindle/migrate.h>
@@ -65,6 +66,10 @@ static inline void map_clear(rkn_map *map) {
     if (map->count) memset(map->entries, 0, map->capacity * sizeof *map->entries);
     map->count = 0;
 }
+
+// Large states are read in pieces, on as many threads as `jobs` has if it is running.
+enum { PIECE_BYTES = 256 << 10 };
+void for_each_piece(size_t count, rkn_parallel_fn *run, void *user);
 
 // True the first time that it is asked about this text.
 bool first_warning(const char *about);

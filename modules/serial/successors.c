@@ -21,21 +21,24 @@ void free_stand_ins(void) {
     }
 }
 
-// Keeps the save's own description of the block, until a module that knows the type starts.
-static rkn_type_ref *make_stand_in(const image *state, const image_block *block) {
-    wire in = state->types;
-    type_table table;
-    stand_in *made = rkn_alloc(sizeof *made + table_memory(in));
-    if (!made || !table_read(&in, TABLE_KEPT, made->memory, &table)) {
-        rkn_free(made);
-        return NULL;
-    }
-    const rkn_type *type = &table.types[(const table_type *)block->type - state->table.types].type;
+static rkn_type_ref *list_stand_in(stand_in *made, const image_block *block, const rkn_type *type) {
     made->ref = (rkn_type_ref){rkn_intern(block->type_name), type->size, 1, type};
     made->module = rkn_intern(*block->module ? block->module : "game");
     made->next = serial->stand_ins;
     serial->stand_ins = made;
     return &made->ref;
+}
+
+// Keeps the save's own description of the block, until a module that knows the type starts.
+static rkn_type_ref *make_stand_in(const image *state, const image_block *block) {
+    wire in = state->types;
+    type_table table;
+    stand_in *made = rkn_alloc(sizeof *made + table_memory(in));
+    if (made && table_read(&in, TABLE_KEPT, made->memory, &table))
+        return list_stand_in(made, block,
+                             &table.types[(const table_type *)block->type - state->table.types].type);
+    rkn_free(made);
+    return NULL;
 }
 
 static bool is_current(const rkn_type_ref *ref) {
@@ -90,15 +93,22 @@ static const rkn_type *new_target(const rkn_type *from, const rkn_type *to, cons
     return NULL;
 }
 
+// The build may allocate none of a type, and so have no anchor for it, while its pointers still lead to some.
+static rkn_type_ref *ref_of(const schema *build, const image_block *block, const rkn_type *type) {
+    for (size_t i = 0; i < build->anchor_count; i++)
+        if (build->anchors[i].type == type) return anchor_ref(build, &build->anchors[i]);
+    if (same_label(block->type, type) && same_layout(block->type, type)) return NULL;
+    stand_in *made = rkn_alloc(sizeof *made);
+    return made ? list_stand_in(made, block, type) : NULL;
+}
+
 static rkn_type_ref *find_by_pointers(const migration *move, const schema *build, const image_block *block) {
     for (size_t i = 0; i < move->state->count; i++) {
         rkn_scratch work = work_begin();
         const rkn_type *holder = move->to[i].ref ? resolve_type(move->to[i].ref) : NULL;
         const rkn_type *target = holder ? new_target(move->state->blocks[i].type, holder, block->type) : NULL;
         rkn_scratch_end(work);
-        for (size_t k = 0; target && k < build->anchor_count; k++)
-            if (build->anchors[k].type == target && can_convert(block->type, target))
-                return anchor_ref(build, &build->anchors[k]);
+        if (target && target->size && can_convert(block->type, target)) return ref_of(build, block, target);
     }
     return NULL;
 }

@@ -52,7 +52,8 @@ bool same_label(const rkn_type *a, const rkn_type *b) {
     if (a == b) return true;
     if (goes_by_name(a) && goes_by_name(b))
         return same_text(a->name, b->name) && (*a->name || a->kind == b->kind);
-    if (a->kind != b->kind || a->size != b->size) return false;
+    if (a->kind != b->kind || (a->kind == RKN_KIND_ARRAY ? a->count != b->count : a->size != b->size))
+        return false;
     return !a->element || same_label(a->element, b->element);
 }
 

@@ -120,7 +120,14 @@ void path_find(route *way, const rkn_type *type, size_t count, size_t offset, co
 // The place of `field`, which names it among bitfields and in unions.
 void path_find_field(route *way, const rkn_type *type, size_t offset, const rkn_field *field);
 
+// The longest array on a route. The same place in each of its elements moves alike.
+typedef struct {
+    size_t index, count, old_stride, new_stride;
+} route_array;
+
 // The offset of the same place in items of another type; false if it is gone, or is no longer a `target`.
-bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset);
+// `longest` is replaced if the route goes through a longer array.
+bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset,
+                 route_array *longest);
 
 label path_label(const route *way, const char *root, bool single);

@@ -120,6 +120,22 @@ class Pointers(migrating.Case):
             }""", "game.last pointed to game.enemies[3], which is gone", "game.lost pointed to game.enemies[0].gone",
                      "game.retyped pointed to game.level")
 
+    def test_many_pointers_into_one_array_each_find_their_element(self):
+        self.migrate("""
+            typedef struct { int a, b; } pair;
+            typedef struct { pair pairs[40]; int *to[80]; } game;
+            static void init(game *g) {
+                for (int i = 0; i < 40; i++) g->to[i] = &g->pairs[i * 7 % 40].a, g->to[40 + i] = &g->pairs[i].b;
+            }""", """
+            typedef struct { int b; double c; int a; } pair;
+            typedef struct { int *to[80]; pair pairs[30]; } game;
+            static void check(game *g) {
+                for (int i = 0; i < 40; i++) {
+                    EXPECT(g->to[i] == (i * 7 % 40 < 30 ? &g->pairs[i * 7 % 40].a : NULL));
+                    EXPECT(g->to[40 + i] == (i < 30 ? &g->pairs[i].b : NULL));
+                }
+            }""", "game.to[5] pointed to game.pairs[35].a")
+
     def test_literals_and_tables_stay_valid_and_the_new_function_runs(self):
         types = "typedef struct { const char *text; int (*think)(void), (*gone)(void); const weapon *held; } game;"
         self.migrate(f"""
@@ -179,6 +195,36 @@ class Pointers(migrating.Case):
                 rkn_delete(g->ring);
             }""", "node -> link", "rock -> gem")
 
+    def test_a_type_that_is_only_pointed_to_now_still_migrates(self):
+        self.migrate("""
+            typedef struct { int hp; } boss;
+            typedef struct { boss *boss; } game;
+            static void init(game *g) { (g->boss = rkn_new(boss))->hp = 9; }""", """
+            typedef struct { double rage, hp; } boss;
+            typedef struct { boss *boss; } game;
+            static void check(game *g) { EXPECT(g->boss->hp == 9 && g->boss->rage == 0); }""")
+
+    def test_components_are_matched_by_name_or_else_by_their_fields(self):
+        self.migrate("""
+            typedef struct { int hp; } enemy;
+            typedef struct { short fuse; } bomb;
+            typedef vec2s place, speed;
+            typedef struct { rkn_entity it; } game;
+            static void init(game *g) {
+                g->it = rkn_entity_create();
+                rkn_add(g->it, enemy, .hp = 3), rkn_add(g->it, bomb, .fuse = 4);
+                rkn_add(g->it, place, .x = 5), rkn_add(g->it, speed, .x = 6);
+            }""", """
+            typedef struct { char mood; double hp; } enemy;
+            typedef struct { short fuse; } mine;
+            typedef vec2s place;
+            typedef struct { double y, x; } speed;
+            typedef struct { rkn_entity it; } game;
+            static void check(game *g) {
+                EXPECT(rkn_get(g->it, enemy)->hp == 3 && rkn_get(g->it, mine)->fuse == 4);
+                EXPECT(rkn_get(g->it, place)->x == 5 && rkn_get(g->it, speed)->x == 6);
+            }""", "bomb -> mine")
+
     def test_memory_from_malloc_is_kept_by_a_reload_and_fails_a_save(self):
         types = "typedef struct { struct { int *path; } enemies[3]; } game;"
         self.build_old(types + """
@@ -236,3 +282,33 @@ class Versions(migrating.Case):
         self.assertRegex(output, r"new.c:\d+: null pointer write in migrate\(\)")
         self.assertNotIn("checked", output)
         self.assertEqual({line for line in output.splitlines() if line.startswith("frames")}, {"frames 120"})
+
+
+class Modules(migrating.Case):
+    MODULE = r"""
+        #include <rekindle/module.h>
+        #include <rekindle/world.h>
+        #include <stdio.h>
+        typedef struct entry { struct entry *next; ENTRY; } entry;
+        typedef struct { entry *cache; rkn_block *clouds; } weather_state;
+        typedef struct { CLOUD; } cloud;
+        RKN_STATE(weather_state, weather);
+        static bool start(void) {
+            puts("started");
+            weather->clouds = rkn_world_block(.name = "clouds", .type = RKN_TYPE(cloud), .flags = RKN_BLOCK_SINGLE);
+            return weather->clouds;
+        }
+        static void rain(void) { printf("drops %d\n", (int)++((cloud *)weather->clouds->items)->drops); }
+        RKN_MODULE("weather", .state = &rkn_state, .start = start, RKN_HOOKS({RKN_PHASE_TICK, -1, rain}));"""
+
+    def test_a_module_restarts_only_if_what_its_state_reaches_has_changed_and_its_blocks_migrate(self):
+        self.build_old('typedef struct { int x; } game; static void init(game *g) { rename("next.so", "weather.so"); }')
+        for entry, starts in (("int key", 1), ("long key", 2)):
+            with self.subTest(entry=entry):
+                self.compile(self.MODULE, "weather.so", "-DENTRY=int key", "-DCLOUD=int drops")
+                self.compile(self.MODULE, "next.so", f"-DENTRY={entry}", "-DCLOUD=double height, drops")
+                output = self.play("old.so", "--set", "modules.start=weather", "--set", "modules.weather=./weather.so",
+                                   NEXT=str(self.folder / "weather.so"))
+                self.assertEqual(output.count("started\n"), starts, output)
+                self.assertIn("drops 2", output)
+                self.assertIn("clouds +height, drops int -> double", output)

@@ -1,5 +1,5 @@
-// Every reader of the save format. The checksum is made right first, or nothing would get past it.
-// Seeds: tests/fixtures/*.save
+// Every reader of the save format. The checksum of a small save is made right first, or nothing would get
+// past it. Seeds: tests/fixtures/*.save
 #include "embed.h"
 
 #include <stdlib.h>

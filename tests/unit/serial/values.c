@@ -70,6 +70,32 @@ static void pointers_among_the_items_follow_them(void **state) {
     rkn_buffer_free(&bytes);
 }
 
+static void a_large_array_is_checked_and_migrated_in_every_piece(void **state) {
+    enum { COUNT = 400001 };
+    engine_start(NULL);
+    struct {
+        int id, hp;
+    } *from = rkn_alloc(COUNT * sizeof *from);
+    struct {
+        float hp;
+        int added, id;
+    } *to = rkn_alloc(COUNT * sizeof *to);
+    for (int i = 0; i < COUNT; i++) from[i].id = from[i].hp = to[i].added = i;
+    rkn_buffer bytes = {0};
+    assert_true(rkn_encode(&bytes, from, COUNT));
+    for (size_t at = 100; at < bytes.size; at += 100000) {
+        bytes.data[at] ^= 1;
+        assert_false(rkn_decode(rkn_buffer_bytes(&bytes), to, COUNT, NULL));
+        bytes.data[at] ^= 1;
+    }
+    assert_int_equal(to[COUNT - 1].added, COUNT - 1);
+    assert_true(rkn_decode(rkn_buffer_bytes(&bytes), to, COUNT, NULL));
+    for (int i = 0; i < COUNT; i++) assert_true(to[i].id == i && to[i].hp == (float)i && to[i].added == 0);
+    rkn_buffer_free(&bytes);
+    rkn_free(from);
+    rkn_free(to);
+}
+
 static void a_value_may_point_into_the_world(void **state) {
     engine_start(NULL);
     link from = {rkn_new_array(link, 4) + 3, 1}, to;
@@ -154,6 +180,7 @@ static void handles_travel_as_their_text_or_load_as_null(void **state) {
 
 TESTS(cmocka_unit_test(padding_and_unused_members_never_reach_the_bytes),
       cmocka_unit_test(pointers_among_the_items_follow_them),
+      cmocka_unit_test(a_large_array_is_checked_and_migrated_in_every_piece),
       cmocka_unit_test(a_value_may_point_into_the_world), cmocka_unit_test(numbers_at_the_edges_saturate),
       cmocka_unit_test(a_pointer_in_a_union_without_a_tag_fails_by_name),
       cmocka_unit_test(handles_travel_as_their_text_or_load_as_null))
