@@ -22,6 +22,16 @@ typedef struct {
     uint32_t index, generation;
 } rkn_entity;
 
+// An entity as the `value` of a timer or a subscription, and back.
+RKN_INLINE int64_t rkn_entity_to_value(rkn_entity entity) {
+    return (int64_t)((uint64_t)entity.generation << 32 | entity.index);
+}
+
+RKN_INLINE rkn_entity rkn_entity_from_value(int64_t value) {
+    rkn_entity entity = {(uint32_t)value, (uint32_t)((uint64_t)value >> 32)};
+    return entity;
+}
+
 // One place in the code that names a component's type, as RKN_COMPONENT() makes it.
 typedef struct rkn_component {
     rkn_type_ref *type;

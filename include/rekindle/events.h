@@ -46,7 +46,7 @@ RKN_INLINE bool rkn_publish_with(rkn_type_ref *type, const void *event) {
         rkn_publish_with(RKN_TYPE(type), &rkn_event); \
     })
 
-// The same handler, target and group subscribe to a type only once: asking again gives the same subscription.
+// The same handler, value and group subscribe to a type only once: asking again gives the same subscription.
 RKN_INLINE rkn_subscription rkn_subscribe_with(const rkn_subscription_desc *desc) {
     return rkn_events_table()->subscribe(desc, sizeof *desc);
 }

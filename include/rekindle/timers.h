@@ -17,11 +17,11 @@ typedef enum { RKN_CLOCK_WORLD, RKN_CLOCK_REAL } rkn_clock;
 #define RKN_REPEAT_FOREVER UINT32_MAX
 
 typedef struct {
-    // void fire(game *g), with `void *target` and `int64_t value` as further parameters if wanted. It is
-    // found again by name after a reload. NULL makes a countdown, to be asked with rkn_timer_running().
+    // void fire(game *g), or void fire(game *g, int64_t value). It is found again by name after a reload.
+    // NULL makes a countdown, to be asked with rkn_timer_running().
     const void *fire;
-    void *target; // NULL, or something in the world.
-    int64_t value;
+    int64_t value; // Such as an index, or rkn_entity_to_value(). Never an address, which a reload would not
+                   // follow.
     const char *group; // NULL: the current group.
     float seconds;
     uint32_t repeats; // Further firings after the first, `seconds` apart; or RKN_REPEAT_FOREVER.

@@ -10,16 +10,15 @@
 
 #include <string.h>
 
-typedef void handler_fn(void *game, const void *event, void *target);
+typedef void handler_fn(void *game, const void *event, int64_t value);
 
 // Sorted by type, then by number.
 typedef struct {
     const char *type;
     uint64_t number;
     handler_fn *handler;
-    void *target;
+    int64_t value;
     const char *group; // NULL for "".
-    bool has_target;
 } subscription;
 
 typedef struct {

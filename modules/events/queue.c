@@ -72,9 +72,8 @@ static void deliver_one(const queued_event *event) {
     for (uint64_t after = 0;
          (next = subscription_after(event->type, after)) && next->number <= event->last_subscription;) {
         after = next->number;
-        // A reload leaves null where the function or the target is gone.
-        if (next->handler && (next->target || !next->has_target))
-            next->handler(rkn_loop_game_state(), payload, next->target);
+        // A reload leaves null where the function is gone.
+        if (next->handler) next->handler(rkn_loop_game_state(), payload, next->value);
     }
 }
 

@@ -44,15 +44,13 @@ rkn_subscription subscribe(const rkn_subscription_desc *desc, size_t size) {
     if (!check_in_step("subscribe")) return (rkn_subscription){0};
     subscription item = {.type = rkn_intern(desc->type->name),
                          .handler = __extension__(handler_fn *) desc->handler,
-                         .target = desc->target,
-                         .group = desc->group ? stored(desc->group) : context()->group,
-                         .has_target = desc->target != NULL};
+                         .value = desc->value,
+                         .group = desc->group ? stored(desc->group) : context()->group};
 
     size_t end = place_after(item.type, UINT64_MAX), count = events->subscriptions->count;
     for (size_t i = place_after(item.type, 0); i < end; i++) {
         const subscription *other = subscription_at(i);
-        if (other->handler == item.handler && other->target == item.target &&
-            other->has_target == item.has_target && in_group(other, item.group))
+        if (other->handler == item.handler && other->value == item.value && in_group(other, item.group))
             return handle_of(other->number);
     }
     if (!*item.type || !rkn_block_resize(events->subscriptions, count + 1)) {

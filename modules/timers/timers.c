@@ -19,18 +19,17 @@ enum {
     MAX_SECONDS = 1000000000,
 };
 
-typedef void fire_fn(void *game, void *target, int64_t value);
+typedef void fire_fn(void *game, int64_t value);
 
 typedef struct {
     rkn_slot slot;
     fire_fn *fire;
-    void *target;
     int64_t value;
     const char *group; // NULL for "".
     uint64_t due, period;
     uint64_t order;
     uint32_t repeats;
-    bool is_real, has_target;
+    bool is_real;
 } timer;
 
 typedef struct {
@@ -93,8 +92,6 @@ static rkn_timer timer_start(const rkn_timer_desc *desc, size_t size) {
     timer *item = find(handle);
     if (!logged(item != NULL)) return handle;
     item->fire = __extension__(fire_fn *) desc->fire;
-    item->target = desc->target;
-    item->has_target = desc->target != NULL;
     item->value = desc->value;
     item->group = desc->group ? stored(desc->group) : context()->group;
     item->is_real = desc->clock == RKN_CLOCK_REAL;
@@ -172,15 +169,14 @@ static void fire(rkn_timer handle) {
     timer *item = find(handle);
     if (!item) return;
     timer fired = *item;
-    bool orphaned = fired.has_target && !fired.target; // A reload has removed it.
-    if (item->repeats == 0 || orphaned) {
+    if (item->repeats == 0) {
         rkn_block_release(timers->pool, handle);
     } else {
         item->repeats -= item->repeats != RKN_REPEAT_FOREVER;
         item->due += item->period;
         expect(item);
     }
-    if (fired.fire && !orphaned) fired.fire(rkn_loop_game_state(), fired.target, fired.value);
+    if (fired.fire) fired.fire(rkn_loop_game_state(), fired.value);
 }
 
 static void fire_due(bool is_real) {

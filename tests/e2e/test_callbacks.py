@@ -8,18 +8,18 @@ GAME = r"""
 typedef struct { FIELD int count; } counter;
 typedef struct { FIELD int points; } scored;
 typedef struct { FIELD counter fired; counter heard; } game;
-static void fire(game *g, counter *target, int64_t value) {
-    target->count++;
+static void fire(game *g, int64_t value) {
+    g->fired.count++;
     rkn_publish(scored, .points = value);
 }
-static void on_scored(game *g, const scored *event, counter *target) {
-    target->count++;
+static void on_scored(game *g, const scored *event, int64_t value) {
+    g->heard.count += rkn_entity_from_value(value).generation - 2;
     printf(NAME " %d %s\n", event->points, g->heard.count == g->fired.count && g->heard.count > AT_LEAST ? "in step" : "lost");
     fflush(stdout);
 }
 static void init(game *g) {
-    rkn_subscribe(scored, on_scored, .target = &g->heard);
-    rkn_timer_start(.seconds = 0.05f, .repeats = RKN_REPEAT_FOREVER, .fire = fire, .target = &g->fired, .value = 7);
+    rkn_subscribe(scored, on_scored, .value = rkn_entity_to_value((rkn_entity){9, 3}));
+    rkn_timer_start(.seconds = 0.05f, .repeats = RKN_REPEAT_FOREVER, .fire = fire, .value = 7);
 }
 RKN_GAME(game, .init = init);
 """
@@ -41,7 +41,7 @@ QUIET = ("--headless", "--set", "modules.render=null")
 
 
 class Callbacks(support.Case):
-    def test_they_run_the_new_code_on_moved_targets_after_a_reload(self):
+    def test_they_run_the_new_code_on_migrated_state_after_a_reload(self):
         self.compile(GAME, "game.so", *OLD)
         game = self.start("game.so", *QUIET)
         game.wait_for("old 7 in step")

@@ -74,12 +74,12 @@ static void a_handler_gets_what_is_published_while_it_is_subscribed(void **unuse
     assert_string_equal(state()->heard, "-C");
 }
 
-static void add_to(game *g, const pong *event, int *total) { *total += event->copies; }
+static void add_to(game *g, const pong *event, int64_t which) { g->totals[which] += event->copies; }
 
-static void subscribe_targets(void) {
-    rkn_subscribe(pong, add_to, .target = &state()->totals[0], .group = "");
+static void subscribe_totals(void) {
+    rkn_subscribe(pong, add_to, .value = 0, .group = "");
     rkn_events_use_group("level");
-    rkn_subscribe(pong, add_to, .target = &state()->totals[1]);
+    rkn_subscribe(pong, add_to, .value = 1);
     rkn_publish(pong, 1);
 }
 
@@ -90,8 +90,8 @@ static void leave_level(void) {
 
 static void subscribing_twice_counts_once_and_groups_end_together(void **unused) {
     engine_start(NULL);
-    engine_frame_with(RKN_PHASE_TICK, subscribe_targets);
-    engine_frame_with(RKN_PHASE_TICK, subscribe_targets);
+    engine_frame_with(RKN_PHASE_TICK, subscribe_totals);
+    engine_frame_with(RKN_PHASE_TICK, subscribe_totals);
     engine_frame_with(RKN_PHASE_TICK, leave_level);
     assert_int_equal(state()->totals[0], 12);
     assert_int_equal(state()->totals[1], 2);
@@ -148,7 +148,7 @@ static void events_are_delivered_during_a_pause(void **unused) {
 static rkn_buffer saved;
 
 static void save_with_a_queue(void) {
-    subscribe_targets();
+    subscribe_totals();
     assert_true(rkn_encode_world(&saved, 0));
 }
 

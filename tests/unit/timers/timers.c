@@ -16,13 +16,12 @@ RKN_GAME(game, .version = 0);
 
 static game *state(void) { return rkn_loop_game_state(); }
 
-static void count(game *g, int *counter) {
-    ++*counter;
+static void count(game *g, int64_t which) {
+    g->fired[which]++;
     g->last_tick = rkn_time_ticks();
 }
 
-#define start_counter(index, ...) \
-    rkn_timer_start(.fire = count, .target = &state()->fired[index], __VA_ARGS__)
+#define start_counter(index, ...) rkn_timer_start(.fire = count, .value = (index), __VA_ARGS__)
 
 static float seconds;
 static void start_once(void) { state()->timer = start_counter(0, .seconds = seconds); }
@@ -79,7 +78,7 @@ static void only_world_timers_follow_pause_and_scale(void **unused) {
     assert_memory_equal(state()->fired, ((int[]){4, 4}), 2 * sizeof(int));
 }
 
-static void spell(game *g, void *target, int64_t letter) {
+static void spell(game *g, int64_t letter) {
     g->order[strlen(g->order)] = (char)letter;
     if (letter == 'c') assert_true(rkn_timer_cancel(g->timer));
     if (letter == 'c') rkn_timer_start(.fire = spell, .value = 'z');
