@@ -16,11 +16,10 @@ typedef struct {
 } rkn_subscription;
 
 typedef struct {
-    rkn_type_ref *type; // Types are told apart by their names.
-    const void
-        *handler;      // void handler(game *g, const TYPE *event), with `void *target` as a third if wanted.
-    void *target;      // NULL, or something in the world.
-    const char *group; // NULL: the current group.
+    rkn_type_ref *type;  // Types are told apart by their names.
+    const void *handler; // void handler(game *g, const TYPE *event), and `int64_t value` if wanted.
+    int64_t value;       // Such as an index, or rkn_entity_to_value(). Never an address.
+    const char *group;   // NULL: the current group.
 } rkn_subscription_desc;
 
 typedef struct {
