@@ -160,8 +160,10 @@ typedef struct {
         __typeof__(type) *rkn_witness;  \
     } variable = {{#type, sizeof(type), __alignof__(type), NULL}, NULL}
 
+// Without the empty asm clang may fold this into a constant initializer, and then leaves the anchor zeroed.
 #define RKN_TYPE(type)                          \
     __extension__({                             \
         RKN_TYPE_ANCHOR(rkn_type_anchor, type); \
+        __asm__ volatile("");                   \
         &rkn_type_anchor.rkn_anchor;            \
     })

@@ -10,6 +10,7 @@ PRELUDE = r"""
 #include <rekindle/loader.h>
 #include <rekindle/os.h>
 #include <rekindle/serial.h>
+#include <rekindle/world.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>

@@ -24,6 +24,8 @@ static void init(game *g) {
                 .alive = true, .big = UINT64_MAX, .third = 1.0 / 3, .think = think, .entry = &table[2], .motto = "go",
                 .cell = {IS_REAL, {.real = 2}}, .hero = rkn_texture_load("asset:/hero.png"), .ring = rkn_new(node)};
     *g->ring = (node){8, g->ring};
+    // A type named inside a descriptor that is otherwise constant.
+    EXPECT(rkn_world_block(.name = "blank", .type = RKN_TYPE(node))->stride == sizeof(node));
 }
 """
 CHECK = r"""
