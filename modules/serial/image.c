@@ -125,11 +125,13 @@ const char *literal_at(const void *pointer) {
 }
 
 static const image_block *block_holding(const image *state, const void *address, size_t *offset) {
-    const image_block *loose = state->is_world ? NULL : &state->blocks[state->count - 1];
+    if (!state->is_world) {
+        const image_block *loose = &state->blocks[state->count - 1];
+        *offset = (uintptr_t)address - (uintptr_t)loose->items;
+        if (*offset < block_bytes(loose))
+            return loose; // Just past them is as likely the start of something else.
+    }
     const rkn_block *block = rkn_world_block_holding(address);
-    *offset = loose ? (uintptr_t)address - (uintptr_t)loose->items : 0;
-    // Just past loose items is as likely the start of something else.
-    if (loose && *offset < block_bytes(loose)) return loose;
     if (!block || block->index >= state->count || !state->blocks[block->index].type->size) return NULL;
     *offset = (uintptr_t)address - (uintptr_t)block->items;
     return &state->blocks[block->index];

@@ -57,7 +57,7 @@ static void repeat_first(uint8_t *items, size_t count, size_t stride) {
 static void convert_block(migration *move, size_t index, const uint8_t *zero) {
     const image_block *from = &move->state->blocks[index];
     const destination *to = &move->to[index];
-    size_t stride = to->type->size;
+    size_t stride = to->ref->size;
     for (item_run run = {0}; stride && next_run(from, &run);) {
         uint8_t *items = to->items + run.first * stride;
         pass_enter(&move->run, from, run.first);
@@ -305,8 +305,9 @@ static bool fill_items(image *state, rkn_type_ref *type, void *items, size_t cap
     const uint8_t *zero = make_zero_item(state);
     if (!zero || !begin_migration(&move, state)) return false;
     move.to[0] = (destination){.ref = type, .items = items, .count = state->blocks->count};
-    for (size_t i = 0; i < state->count; i++) {
-        const rkn_block *block = i > 0 ? rkn_world_find(state->blocks[i].name) : NULL;
+    if (!plan_block(&move, 0)) return false;
+    for (size_t i = 1; i < state->count; i++) {
+        const rkn_block *block = rkn_world_find(state->blocks[i].name);
         if (block)
             move.to[i] = (destination){.ref = block->type, .items = block->items, .count = block->count};
         if (move.to[i].ref && !plan_block(&move, i)) return false;
