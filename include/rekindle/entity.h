@@ -55,7 +55,8 @@ typedef struct {
 typedef struct {
     rkn_type_ref *type;
     const void *defaults; // Fills the tail where a game was built with an older, shorter struct.
-    void (*removing)(rkn_entity entity, void *component); // Also before it is replaced. It changes no entity.
+    void (*removing)(rkn_entity entity, void *component); // Also before it is replaced. It changes no entity,
+                                                          // and others of its components may be gone.
 } rkn_component_desc;
 
 typedef struct {

@@ -92,8 +92,9 @@ typedef struct {
     uint8_t reserved[2];
 } rkn_shape;
 
-// Queries. They see bodies as they are, but for one thing: after a query, a move or a change of box that is
-// written directly may stay unseen until the bodies next move. rkn_teleport() and rkn_add() are seen at once.
+// Queries. They see bodies as they are, but for one thing: after a query, what is written straight into a
+// body or its transform may stay unseen until the bodies next move. rkn_teleport(), rkn_add() and removals
+// are seen at once.
 
 // A ray; or with a `size`, a box whose middle follows it. What it starts inside of is not hit, and what is
 // one-way is hit only from above.

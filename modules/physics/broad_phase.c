@@ -253,36 +253,53 @@ typedef struct {
     bool failed;
 } pairing;
 
-static inline void pair_with_places(pairing *found, uint32_t place, uint32_t from, uint32_t to) {
-    broad_phase *self = found->index;
-    lanes left = spread(self->left[place]), top = spread(self->top[place]);
-    lanes right = spread(self->right[place]), bottom = spread(self->bottom[place]);
+static inline uint32_t overlaps_among(const broad_phase *self, uint32_t place, uint32_t at, uint32_t to) {
+    return bits_before(
+        (load(self->left + at) < self->right[place]) & (load(self->right + at) > self->left[place]) &
+            (load(self->top + at) < self->bottom[place]) & (load(self->bottom + at) > self->top[place]),
+        at, to);
+}
+
+// Writes a pair for every lane and keeps those that count, since which they are cannot be predicted.
+static inline size_t keep_pairs(index_pair *pairs, size_t count, uint32_t place, uint32_t at, uint32_t bits) {
+    static const int32_t set_lanes[1 << LANES][LANES] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t set_counts[1 << LANES] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    for (int i = 0; i < LANES; i++)
+        pairs[count + (size_t)i] = (index_pair){place, at + (uint32_t)set_lanes[bits][i]};
+    return count + set_counts[bits];
+}
+
+static inline size_t pair_with_places(const broad_phase *self, size_t count, uint32_t place, uint32_t from,
+                                      uint32_t to) {
     uint32_t at = from;
     do { // Testing an empty range costs less than guessing wrong about it.
-        lane_flags overlaps = (load(self->left + at) < right) & (load(self->right + at) > left) &
-                              (load(self->top + at) < bottom) & (load(self->bottom + at) > top);
-        for (uint32_t bits = bits_before(overlaps, at, to); bits; bits &= bits - 1) {
-            index_pair pair = {self->ids.items[place], self->ids.items[at + (uint32_t)__builtin_ctz(bits)]};
-            if (!rkn_array_push(&self->pairs, pair)) found->failed = true;
-        }
+        count = keep_pairs(self->pairs.items, count, place, at, overlaps_among(self, place, at, to));
         at += LANES;
     } while (at < to);
+    return count;
 }
 
 // Each box looks ahead in its own row, and both ways in the row below.
-static void pair_within(pairing *found, const level *grid) {
-    const broad_phase *self = found->index;
-    for (uint32_t place = grid->first; place < grid->first + grid->count; place++) {
+static bool pair_within(broad_phase *self, level grid) {
+    size_t first = self->pairs.count, count = first;
+    for (uint32_t place = grid.first; place < grid.first + grid.count; place++) {
+        if (!rkn_array_reserve(&self->pairs, count + grid.count + 4 * LANES)) return false;
         double left = (double)self->left[place];
-        int32_t row = row_of(grid, (double)self->top[place]),
-                to = column_of(grid, (double)self->right[place]);
-        range ahead = range_of(self, grid, row, column_of(grid, left), to);
-        range below = range_of(self, grid, row + 1, column_of(grid, left - (double)grid->widest), to);
-        pair_with_places(found, place, place + 1, ahead.to);
-        pair_with_places(found, place, below.from, below.to);
-        if (ahead.wrapped_to) pair_with_places(found, place, grid->first, ahead.wrapped_to);
-        if (below.wrapped_to) pair_with_places(found, place, grid->first, below.wrapped_to);
+        int32_t row = row_of(&grid, (double)self->top[place]),
+                to = column_of(&grid, (double)self->right[place]);
+        range ahead = range_of(self, &grid, row, column_of(&grid, left), to);
+        range below = range_of(self, &grid, row + 1, column_of(&grid, left - (double)grid.widest), to);
+        count = pair_with_places(self, count, place, place + 1, ahead.to);
+        count = pair_with_places(self, count, place, below.from, below.to);
+        if (ahead.wrapped_to | below.wrapped_to)
+            count = pair_with_places(self, count, place, grid.first, ahead.wrapped_to | below.wrapped_to);
     }
+    for (index_pair *pair = self->pairs.items + first; pair < self->pairs.items + count; pair++)
+        *pair = (index_pair){self->ids.items[pair->a], self->ids.items[pair->b]};
+    self->pairs.count = count;
+    return true;
 }
 
 static void pair_with_id(void *user, uint32_t id) {
@@ -309,7 +326,7 @@ bool broad_phase_find_pairs(broad_phase *self) {
     pairing found = {.index = self};
     self->pairs.count = 0;
     for (uint32_t i = 0; i < self->level_count; i++) {
-        pair_within(&found, &self->levels[i]);
+        if (!pair_within(self, self->levels[i])) return false;
         for (uint32_t finer = 0; finer < i; finer++)
             pair_across(&found, &self->levels[finer], &self->levels[i]);
     }
@@ -321,7 +338,7 @@ bool broad_phase_find_pairs(broad_phase *self) {
 typedef struct {
     bounds mover;
     float x_rate, y_rate; // The share of the motion for each pixel.
-    double limit;
+    float limit;
     double (*visit)(void *user, uint32_t id);
     void *user;
 } path;
@@ -338,9 +355,10 @@ static inline void follow_through_places(const broad_phase *self, path *way, uin
         lanes enters =
             lanes_max(lanes_max(lanes_min(at_left, at_right), lanes_min(at_top, at_bottom)), spread(0));
         lanes leaves = lanes_min(lanes_max(at_left, at_right), lanes_max(at_top, at_bottom));
-        lane_flags meets = enters <= lanes_min(leaves, spread((float)way->limit));
-        for (uint32_t bits = bits_before(meets, at, to); bits; bits &= bits - 1)
-            way->limit = way->visit(way->user, self->ids.items[at + (uint32_t)__builtin_ctz(bits)]);
+        for (uint32_t bits = bits_before(enters <= lanes_min(leaves, spread(way->limit)), at, to); bits;) {
+            way->limit = (float)way->visit(way->user, self->ids.items[at + (uint32_t)__builtin_ctz(bits)]);
+            bits &= (bits - 1) & bits_of(enters <= way->limit);
+        }
         at += LANES;
     } while (at < to);
 }
@@ -350,20 +368,20 @@ static void follow_through_level(const broad_phase *self, const level *grid, pat
     box reach = {(double)way->mover.left - (double)grid->widest,
                  (double)way->mover.top - (double)grid->tallest, (double)way->mover.right,
                  (double)way->mover.bottom};
-    double travel = delta.y * way->limit, y_rate = (double)way->y_rate;
-    int32_t top_row = row_of(grid, reach.top + lesser(travel, 0));
-    int32_t bottom_row = row_of(grid, reach.bottom + greater(travel, 0));
-    if ((uint32_t)(bottom_row - top_row) > grid->count / LANES) {
+    double travel = delta.y * (double)way->limit, y_rate = (double)way->y_rate;
+    int32_t ends[] = {row_of(grid, reach.top + lesser(travel, 0)),
+                      row_of(grid, reach.bottom + greater(travel, 0))};
+    if ((uint32_t)(ends[1] - ends[0]) > grid->count / LANES) {
         follow_through_places(self, way, grid->first, grid->first + grid->count);
         return;
     }
-    int32_t step = y_rate < 0 ? -1 : 1, end = (step < 0 ? top_row : bottom_row) + step;
-    for (int32_t row = step < 0 ? bottom_row : top_row; row != end; row += step) {
+    int32_t upwards = y_rate < 0, step = 1 - 2 * upwards;
+    for (int32_t row = ends[upwards];; row += step) {
         double at_top = ((row - (row <= 0)) * grid->cell_height - reach.bottom) * y_rate;
         double at_bottom = ((row + (row >= 0)) * grid->cell_height - reach.top) * y_rate;
         double enters = greater(lesser(at_top, at_bottom), 0),
-               leaves = lesser(greater(at_top, at_bottom), way->limit);
-        if (enters > way->limit) break;
+               leaves = lesser(greater(at_top, at_bottom), (double)way->limit);
+        if (enters > (double)way->limit) break;
         double near = delta.x * enters, far = delta.x * greater(leaves, enters);
         range places = range_of(self, grid, row, column_of(grid, reach.left + lesser(near, far)),
                                 column_of(grid, reach.right + greater(near, far)));
@@ -379,7 +397,7 @@ void broad_phase_each_along(const broad_phase *self, box mover, vector delta, do
     path way = {bounds_around(box_grown(mover, margin, margin)),
                 rate_of(delta.x),
                 rate_of(delta.y),
-                limit,
+                (float)limit,
                 visit,
                 user};
     for (uint32_t i = self->level_count; i-- > 0;) follow_through_level(self, &self->levels[i], &way, delta);

@@ -48,33 +48,67 @@ static bool passes_by(side along, double slop) {
     return gap > 0 || (gap == 0 && (slop > 0 || along.normal.y < 0 || along.normal.x > 0));
 }
 
-bool hull_sweep(const hull *self, box mover, vector delta, double slop, impact *first) {
+// When a motion is inside the hull, and the side that it comes in by.
+typedef struct {
+    double enters, before, leaves;
+    side met;
+} passage;
+
+static bool pass_any_hull(const hull *self, box moving, vector delta, double slop, passage *way) {
     side sides[MAX_SIDES];
-    int count = sides_of(self, mover, sides), entered = -1;
-    double enters = -INFINITY, before = -INFINITY, leaves = INFINITY;
-    for (int i = 0; i < count; i++) {
+    *way = (passage){.enters = -INFINITY, .before = -INFINITY, .leaves = INFINITY};
+    for (int i = 0, count = sides_of(self, moving, sides); i < count; i++) {
         double rate = dot(sides[i].normal, delta);
         if (rate >= 0 && passes_by(sides[i], slop)) return false;
         if (rate == 0) continue;
         double time = (sides[i].gap + slop_against(sides[i], slop)) / -rate;
         if (rate > 0) {
-            leaves = lesser(leaves, time);
+            way->leaves = lesser(way->leaves, time);
             continue;
         }
-        before = greater(before, lesser(enters, time));
-        if (time > enters) entered = i;
-        enters = greater(enters, time);
+        way->before = greater(way->before, lesser(way->enters, time));
+        if (time > way->enters) way->met = sides[i];
+        way->enters = greater(way->enters, time);
     }
-    if (entered < 0 || enters > 1 || enters > leaves || leaves <= 0) return false;
+    return way->enters > -(double)INFINITY;
+}
 
-    side met = sides[entered];
-    if (met.gap < -3 * slop_against(met, slop) || (self->one_way && met.normal.y >= 0)) return false;
-    if (enters > first->time || (enters == first->time && enters - before <= first->clearance)) return false;
-    *first = (impact){enters, enters - before, met.gap, met.normal};
+// The same for a plain box and a slanting motion, which is the common case, with nothing to guess wrong.
+static inline passage pass_box(box own, box moving, vector delta, double slop) {
+    side sides[] = {{{0, -1}, own.top - moving.bottom},
+                    {{0, 1}, moving.top - own.bottom},
+                    {{-1, 0}, own.left - moving.right},
+                    {{1, 0}, moving.left - own.right}};
+    int upwards = delta.y < 0, leftwards = delta.x < 0;
+    double y_enters = (sides[upwards].gap + slop) / fabs(delta.y);
+    double x_enters = (sides[2 + leftwards].gap + slop) / fabs(delta.x);
+    double y_leaves = (sides[1 - upwards].gap + slop) / -fabs(delta.y);
+    double x_leaves = (sides[3 - leftwards].gap + slop) / -fabs(delta.x);
+    int met = upwards + (x_enters > y_enters) * (2 + leftwards - upwards);
+    return (passage){greater(x_enters, y_enters), lesser(x_enters, y_enters), lesser(x_leaves, y_leaves),
+                     sides[met]};
+}
+
+bool hull_sweep(const hull *self, box moving, vector delta, double slop, impact *first) {
+    passage way;
+    if (self->top_left == self->top_right && self->bottom_left == self->bottom_right && delta.x != 0 &&
+        delta.y != 0)
+        way = pass_box(self->box, moving, delta, slop);
+    else if (!pass_any_hull(self, moving, delta, slop, &way))
+        return false;
+    if (way.enters > lesser(lesser(way.leaves, 1), first->time) || way.leaves <= 0) return false;
+    if (way.met.gap < -3 * slop_against(way.met, slop) || (self->one_way && way.met.normal.y >= 0))
+        return false;
+    if (way.enters == first->time && way.enters - way.before <= first->clearance) return false;
+    *first = (impact){way.enters, way.enters - way.before, way.met.gap, way.met.normal};
     return true;
 }
 
 bool hull_overlaps(const hull *self, box other, double slop) {
+    box own = self->box;
+    if (greater(greater(own.top - other.bottom, other.top - own.bottom),
+                greater(own.left - other.right, other.left - own.right)) > -slop)
+        return false;
     side sides[MAX_SIDES];
     for (int i = 0, count = sides_of(self, other, sides); i < count; i++) {
         // A point on the left or top edge is inside, so that tiles share out all points.

@@ -82,8 +82,8 @@ static inline double slop_for(box b) {
 
 hull hull_of_shape(vector corner, const rkn_shape *shape);
 
-// Replaces `first` if `mover`, moved by `delta`, meets the hull before that. From inside it meets nothing.
-bool hull_sweep(const hull *self, box mover, vector delta, double slop, impact *first);
+// Replaces `first` if `moving`, moved by `delta`, meets the hull before that. From inside it meets nothing.
+bool hull_sweep(const hull *self, box moving, vector delta, double slop, impact *first);
 
 // Whether they overlap by more than the slop.
 bool hull_overlaps(const hull *self, box other, double slop);

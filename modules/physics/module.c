@@ -44,7 +44,7 @@ static void release(void) {
     rkn_array_free(&physics->escaped);
     rkn_array_free(&physics->grids);
     rkn_array_free(&physics->touches);
-    rkn_array_free(&physics->still_entities);
+    rkn_array_free(&physics->still_bodies);
     rkn_array_free(&physics->still_grids);
     rkn_array_free(&physics->found);
     rkn_array_free(&physics->pair_entities);

@@ -1,5 +1,4 @@
-// Casts, overlaps and pairs. Their broad phase holds only entities and bounds, and is built by the first
-// query that needs it; what it turns up is then read from the scene.
+// Casts, overlaps and pairs. The first query that needs it copies the bodies into a broad phase of its own.
 #include "state.h"
 
 #include <rekindle/loop.h>
@@ -11,11 +10,12 @@ void queries_forget(void) { physics->still_is_current = false; }
 
 static bool index_bodies(void) {
     broad_phase *index = &physics->still;
-    index->boxes.count = physics->still_entities.count = physics->still_grids.count = 0;
+    index->boxes.count = physics->still_bodies.count = physics->still_grids.count = 0;
     rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform)) {
         box place = box_at(widened(transform->pos), body->box);
+        still_body copy = {entity, transform->pos, body->box, body->layer, body->trigger, body->one_way};
         if (box_is_valid(place) && !(rkn_array_push(&index->boxes, bounds_around(place)) &&
-                                     rkn_array_push(&physics->still_entities, entity)))
+                                     rkn_array_push(&physics->still_bodies, copy)))
             return false;
     }
     rkn_each (entity, (const rkn_grid, grid))
@@ -38,15 +38,13 @@ typedef struct {
     bool triggers;
 } filter;
 
-static bool read_hull(filter wanted, rkn_entity entity, hull *shape) {
-    const rkn_body *body = rkn_get(entity, rkn_body);
-    if (!body || !(body->layer & wanted.mask) || (body->trigger && !wanted.triggers) ||
-        rkn_entity_equal(entity, wanted.ignore))
-        return false;
-    const rkn_transform *transform = rkn_get(entity, rkn_transform);
-    if (!transform) return false;
-    *shape = (hull){.box = box_at(widened(transform->pos), body->box), .one_way = body->one_way};
-    return true;
+static inline bool is_wanted(filter wanted, const still_body *body) {
+    return (body->layer & wanted.mask) && (!body->trigger || wanted.triggers) &&
+           !rkn_entity_equal(body->entity, wanted.ignore) && rkn_has(body->entity, rkn_body);
+}
+
+static inline hull hull_of(const still_body *body) {
+    return (hull){.box = box_at(widened(body->pos), body->box), .one_way = body->one_way};
 }
 
 static void search_grids(filter wanted, box place, vector delta, double (*visit)(void *user, const tile *met),
@@ -75,11 +73,11 @@ static double still_of_interest(const cast *self) { return lesser(greater(self->
 
 static double cast_at_body(void *user, uint32_t id) {
     cast *self = user;
-    rkn_entity entity = physics->still_entities.items[id];
-    hull shape;
-    if (read_hull(self->wanted, entity, &shape) &&
+    const still_body *body = &physics->still_bodies.items[id];
+    hull shape = hull_of(body);
+    if (is_wanted(self->wanted, body) &&
         hull_sweep(&shape, self->from, self->delta, self->slop, &self->first))
-        self->hit = (rkn_hit){.entity = entity, .hit = true};
+        self->hit = (rkn_hit){.entity = body->entity, .hit = true};
     return still_of_interest(self);
 }
 
@@ -150,10 +148,10 @@ static bool was_last_found(rkn_entity entity) {
 
 static void overlap_body(void *user, uint32_t id) {
     const overlap *self = user;
-    rkn_entity entity = physics->still_entities.items[id];
-    hull shape;
-    if (read_hull(self->wanted, entity, &shape) && hull_overlaps(&shape, self->area, self->slop))
-        note_found(entity);
+    const still_body *body = &physics->still_bodies.items[id];
+    hull shape = hull_of(body);
+    if (is_wanted(self->wanted, body) && hull_overlaps(&shape, self->area, self->slop))
+        note_found(body->entity);
 }
 
 static double overlap_tile(void *user, const tile *met) {
@@ -176,7 +174,7 @@ size_t queries_overlap(const rkn_overlap_desc *desc, size_t size) {
     if (!box_is_valid(self.area))
         return refuse("rkn_overlap(): the box is inside out, not a number, or over 16 million pixels away");
     if (!be_current()) return 0;
-    if (!rkn_array_reserve(&physics->found, physics->still_entities.count + physics->still_grids.count))
+    if (!rkn_array_reserve(&physics->found, physics->still_bodies.count + physics->still_grids.count))
         return refuse("a physics query finds nothing: %s", rkn_error());
 
     self.slop = slop_for(self.area);

@@ -53,6 +53,15 @@ typedef struct {
     uint32_t order;
 } touch;
 
+// What a query needs of a body, close together.
+typedef struct {
+    rkn_entity entity;
+    vec2s pos;
+    rkn_rect box;
+    uint32_t layer;
+    bool trigger, one_way;
+} still_body;
+
 typedef struct {
     rkn_cast_desc cast;
     rkn_hit hit;
@@ -72,7 +81,7 @@ typedef struct {
 
     // For queries.
     broad_phase still;
-    rkn_array(rkn_entity) still_entities;
+    rkn_array(still_body) still_bodies;
     rkn_array(rkn_entity) still_grids;
     uint64_t still_version;
     bool still_is_current;

@@ -56,21 +56,12 @@ static rkn_entity create(void) {
     return (rkn_entity){index, generation};
 }
 
-// What is left behind would be saved and hashed. Most components are too small to be worth a call.
-static inline void wipe(uint8_t *item, size_t size) {
-    if (size >= 8 && size <= 16) {
-        memset(item, 0, 8);
-        memset(item + size - 8, 0, 8);
-    } else {
-        memset(item, 0, size);
-    }
-}
-
-static inline void take_away(column *self, rkn_entity entity) {
+// What is left behind would be saved and hashed, so it is wiped.
+__attribute__((noinline)) static void take_away(column *self, rkn_entity entity) {
     if (self->items) {
         uint8_t *item = column_item(self, entity.index);
         if (self->removing) self->removing(entity, item);
-        wipe(item, self->stride);
+        memset(item, 0, self->stride);
     }
     uint64_t others = self->has[entity.index / WORD_BITS] &= ~bit_of(entity.index);
     if (others && self->page_shift) return;
@@ -80,18 +71,48 @@ static inline void take_away(column *self, rkn_entity entity) {
     self->record->idle = (entity.index >> self->page_shift) + 1;
 }
 
-static bool destroy(rkn_entity entity) {
-    if (!is_alive(entity)) return false;
+// Takes away the components that are too small to be worth a call, and returns whether that was all of them.
+static inline bool take_away_small(uint32_t index) {
+    uint32_t word = index / WORD_BITS;
+    uint64_t bit = bit_of(index);
+    bool all = true;
+    for (column **each = scene->used.items, **end = each + scene->used.count; each != end; each++) {
+        const column *self = *each;
+        if (word >= self->words || !(self->has[word] & bit)) continue;
+        size_t size = self->stride;
+        if (__builtin_expect(
+                size < 8 || size > 16 || self->removing || !self->page_shift || self->has[word] == bit, 0)) {
+            all = false;
+            continue;
+        }
+        uint8_t *item = self->items + (self->pages[word].row_end - WORD_BITS + index % WORD_BITS) * size;
+        self->has[word] ^= bit;
+        memset(item, 0, 8);
+        memset(item + size - 8, 0, 8);
+    }
+    return all;
+}
+
+static inline bool free_index(uint32_t index) {
+    uint32_t word = index / WORD_BITS;
+    census *all = scene->census;
+    scene->generations[index] = 0;
+    scene->alive[word] &= ~bit_of(index);
+    scene->removals++;
+    all->count--;
+    if (word < all->first_open) all->first_open = word;
+    return true;
+}
+
+__attribute__((noinline)) static bool destroy_the_rest(rkn_entity entity) {
     for (size_t i = 0; i < scene->used.count; i++)
         if (column_has(scene->used.items[i], entity.index)) take_away(scene->used.items[i], entity);
+    return free_index(entity.index);
+}
 
-    uint32_t word = entity.index / WORD_BITS;
-    scene->generations[entity.index] = 0;
-    scene->alive[word] &= ~bit_of(entity.index);
-    scene->removals++;
-    scene->census->count--;
-    if (word < scene->census->first_open) scene->census->first_open = word;
-    return true;
+static bool destroy(rkn_entity entity) {
+    if (!is_alive(entity)) return false;
+    return take_away_small(entity.index) ? free_index(entity.index) : destroy_the_rest(entity);
 }
 
 static bool alive(rkn_entity entity) { return is_alive(entity); }
