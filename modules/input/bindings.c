@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define NO_BREAK_SPACE "\xc2\xa0" // It comes with text copied from a web page.
+
 static const input_action unbound = {.dead_zone = 20, .saturation = 95, .curve = 10};
 
 typedef struct {
@@ -106,7 +108,9 @@ static bool parse_item(rkn_bytes item, input_action *action) {
     if (item.size >= sizeof word) return rkn_fail("\"%.20s...\" is too long for a binding", text);
     size_t length = 0;
     for (size_t i = 0; i < item.size; i++)
-        if (text[i] != ' ' && text[i] != '\t')
+        if (i + 1 < item.size && memcmp(text + i, NO_BREAK_SPACE, 2) == 0)
+            i++;
+        else if (text[i] != ' ' && text[i] != '\t')
             word[length++] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] + ('a' - 'A') : text[i]);
     word[length] = 0;
     if (length == 0 || strcmp(word, "none") == 0) return true;

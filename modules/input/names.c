@@ -82,7 +82,8 @@ static const char *capitalised(const char *name) {
     for (; name[length] && length < sizeof label; length++) {
         char letter = name[length];
         if (letter >= 'a' && letter <= 'z' && (length == 0 || label[length - 1] == ' ')) letter -= 'a' - 'A';
-        label[length] = letter == '_' && length > 0 ? (char)' ' : letter;
+        if (letter == '_' && length > 0) letter = ' ';
+        label[length] = letter;
     }
     return rkn_intern_bytes(label, length);
 }

@@ -127,7 +127,7 @@ static void copy_text(char *to, size_t room, const char *text) {
     if (length >= room)
         for (length = room - 1; length > 0 && ((uint8_t)text[length] & 0xc0) == 0x80;) length--;
     memset(to, 0, room);
-    if (length) memcpy(to, text, length);
+    snprintf(to, room, "%.*s", (int)length, text ? text : "");
 }
 
 static void set_title(const char *title) {

@@ -98,7 +98,7 @@ void layout_begin_panel(const rkn_ui_panel_desc *desc, size_t size) {
         return;
     }
     const ui_look *look = &ui->look;
-    float width = desc->width >= 0 ? desc->width : look->theme.text_size * (desc->modal ? 19 : 22);
+    float width = desc->width >= 0 ? desc->width : look->theme.text_size * (desc->modal ? 19.0F : 22.0F);
     float padding = desc->bare ? 0 : look->theme.padding;
     panel->panel = (uint32_t)ui->items->count - 1;
     panel->modal = desc->modal;

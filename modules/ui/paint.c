@@ -211,7 +211,7 @@ static void paint_caret(const painter *p, const rkn_text_desc *text, bool is_emp
     if (now->steps_waited / BLINK_STEPS % 2 == 0)
         fill(p,
              rkn_rect_at(roundf(caret.x) - p->look.line, roundf(caret.y),
-                         p->look.line * (p->look.pixel_art ? 1 : 2), roundf(caret.h)),
+                         p->look.line * (p->look.pixel_art ? 1.0F : 2.0F), roundf(caret.h)),
              0, p->theme->accent);
 }
 

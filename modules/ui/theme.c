@@ -38,7 +38,7 @@ ui_look theme_look(void) {
     choose(&theme->radius, em * (look.pixel_art ? 0.125F : 0.4F));
     theme->row_height = fmaxf(4, theme->row_height);
     look.inset = roundf(em * (look.pixel_art ? 0.5F : 0.6F));
-    look.line = fmaxf(1, floorf(em / (look.pixel_art ? 8 : 16)));
+    look.line = fmaxf(1, floorf(em / (look.pixel_art ? 8.0F : 16.0F)));
     return look;
 }
 

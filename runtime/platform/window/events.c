@@ -4,6 +4,7 @@
 #include <rekindle/containers.h>
 #include <rekindle/os.h>
 
+#include <math.h>
 #include <string.h>
 
 // An analog control is released lower than it is pressed, so that it does not chatter.
@@ -60,7 +61,7 @@ void events_emit(rkn_input_event event) {
 void events_set_control(uint32_t control, uint32_t pad, float value) {
     if (control == RKN_NO_CONTROL || control >= RKN_CONTROL_LIMIT) return;
     if (control < RKN_PAD_SOUTH) pad = 0;
-    uint8_t level = value >= 1 ? 255 : value > 0 ? (uint8_t)(value * 255 + 0.5F) : 0;
+    uint8_t level = value >= 1 ? 255 : value > 0 ? (uint8_t)lroundf(value * 255) : 0;
     if (level == events.controls[pad][control].level) return;
 
     bool was_down = events.controls[pad][control].down;

@@ -20,7 +20,7 @@ static bool triggers(rkn_control control, const char *action) {
 }
 
 static void a_config_merges_with_the_defaults_by_action(void **unused) {
-    engine_write_text("rekindle.ini", "\xef\xbb\xbf[Input]\r\n  Jump = Key:Z , mouse: RIGHT ; higher\r\n"
+    engine_write_text("rekindle.ini", "\xef\xbb\xbf[Input]\r\n  Jump = Key:Z ,\u00a0mouse: RIGHT ; higher\r\n"
                                       "steer = keys:q/e, pad:left_shoulder/right_shoulder\r\nidle =\r\n");
     engine_start(NULL);
     assert_true(triggers(RKN_KEY_Z, "jump") && triggers(RKN_MOUSE_RIGHT, "Jump"));

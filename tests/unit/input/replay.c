@@ -53,7 +53,9 @@ static void act_at_random(uint64_t *seed) {
     case 3: rkn_device_set_size(rkn_vec2(100 + amount, 100)); break;
     case 4: rkn_action_bind("jump", amount < 100 ? "key:j" : NULL); break;
     case 5: rkn_device_set_clipboard(amount < 100 ? "short" : "a longer one"); break;
-    default: rkn_device_inject_control(controls[test_random(seed) % RKN_COUNT(controls)], amount < 100);
+    default:
+        rkn_device_inject_control(controls[test_random(seed) % RKN_COUNT(controls)],
+                                  amount < 100 ? 1.0F : 0.0F);
     }
 }
 
