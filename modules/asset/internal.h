@@ -173,7 +173,7 @@ const rkn_asset_kind *kind_named(const char *kind);
 const char *kind_for(const char *path);
 const char *kind_prefix(const char **text);
 bool kind_add(const rkn_asset_kind *kind, size_t size);
-void kind_remove(const char *kind);
+void kind_remove(const char *name);
 void kinds_resume(void);
 void kinds_stop(void);
 
@@ -201,7 +201,7 @@ void loads_set_parked(bool parked);
 
 // decode.c, on a worker.
 const char *error_about(const entry *item); // This thread's error, naming the asset; interned.
-void decode_job(void *load);
+void decode_job(void *user);
 rkn_bytes decode_read(rkn_load *load, const char *path);
 bool decode_watch(rkn_load *load, const char *path);
 rkn_asset decode_depend(rkn_load *load, const char *kind, const char *path, rkn_need need);

@@ -25,9 +25,11 @@ void news_post(void) {
         if (is_made(item)) continue;
         loaded_news news = {item->key, item->product.stamp, item->state == RKN_ASSET_READY,
                             item->product.facts};
+        uint8_t bytes[sizeof news];
         size_t size = sizeof news;
-        while (((const uint8_t *)&news)[size - 1] == 0) size--;
-        (void)rkn_journal_post(LOADED_RECORD, &news, size); // Or else before the next step.
+        memcpy(bytes, &news, size);
+        while (size > sizeof news.key && bytes[size - 1] == 0) size--;
+        (void)rkn_journal_post(LOADED_RECORD, bytes, size); // Or else before the next step.
     }
 }
 

@@ -29,9 +29,14 @@ static bool open_shelf(atlas_shelf *into, int32_t height) {
     return true;
 }
 
+bool atlas_takes(const rkn_image *image) {
+    return image->width <= ATLAS_MAX_SIDE && image->height <= ATLAS_MAX_SIDE &&
+           image->width * image->height <= MAX_TEXELS;
+}
+
 bool atlas_place(texture_record *texture) {
     int32_t width = texture->source.width, height = texture->source.height;
-    if (width > ATLAS_MAX_SIDE || height > ATLAS_MAX_SIDE || texels_of(texture) > MAX_TEXELS) return false;
+    if (!atlas_takes(&texture->source)) return false;
     int32_t steps = (height + SHELF_STEP - 1) / SHELF_STEP;
     atlas_shelf *shelf = &draw->atlas.shelves[steps - 1];
     if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP))

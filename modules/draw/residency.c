@@ -131,4 +131,5 @@ void residency_drop(bool destroy) {
     draw->dead_images.count = draw->drawn_slots.count = 0;
     draw->atlas = (texture_atlas){0};
     draw->scene_image = 0;
+    draw->back_end++;
 }

@@ -40,6 +40,14 @@ typedef struct {
     bool doomed;
 } texture_record;
 
+// The data of a texture that is an asset.
+typedef struct {
+    rkn_image source;
+    uint32_t image; // While it is being staged.
+    uint32_t back_end;
+    int32_t rows_sent;
+} loaded_texture;
+
 typedef struct {
     int32_t x, y, page;
     bool open;
@@ -170,6 +178,7 @@ typedef struct {
     rkn_array(placement) placements; // By texture slot, as is `textures`.
     rkn_array(texture_record) textures;
     rkn_array(uint32_t) drawn_slots, doomed_slots, dead_images;
+    uint32_t back_end; // Goes up whenever its images are gone.
     texture_atlas atlas;
     rkn_filter default_filter;
 
@@ -240,6 +249,7 @@ void image_straighten(rkn_image *image);
 
 // atlas.c
 
+bool atlas_takes(const rkn_image *image);
 bool atlas_place(texture_record *texture);
 void atlas_remove(const texture_record *texture);
 void atlas_compact(void);
@@ -258,6 +268,10 @@ RKN_INLINE size_t texture_slot(rkn_texture handle) { return (size_t)handle.id + 
 
 // Brings a texture's kind and source up to date, and starts its load. NULL for a handle that never was.
 texture_record *texture_refresh(rkn_texture handle);
+
+// staging.c
+bool staging_advance(loaded_texture *loaded); // True while there is more to do.
+void staging_discard(loaded_texture *loaded);
 
 // residency.c
 

@@ -62,17 +62,35 @@ texture_record *texture_refresh(rkn_texture handle) {
 
 static void *decode_file(rkn_load *load, const char *path) {
     rkn_bytes file = rkn_load_read(load, NULL);
-    rkn_image *image = file.data ? rkn_alloc(sizeof *image) : NULL;
+    loaded_texture *loaded = file.data ? rkn_alloc(sizeof *loaded) : NULL;
+    rkn_image *image = loaded ? &loaded->source : NULL;
     if (image && image_decode(path, file, image)) {
         rkn_asset_facts facts = {.width = (uint32_t)image->width, .height = (uint32_t)image->height};
         rkn_load_describe(load, image_bytes(image), &facts);
-        return image;
+        return loaded;
     }
-    rkn_free(image);
+    rkn_free(loaded);
     return NULL;
 }
 
+static rkn_finish finish_file(rkn_asset asset, void *data) {
+    loaded_texture *loaded = data;
+    if (staging_advance(loaded)) return RKN_FINISH_MORE;
+    rkn_texture handle = {asset.id};
+    texture_record *texture = loaded->image ? texture_of(handle) : NULL;
+    if (texture) {
+        set_file_source(texture_slot(handle), &loaded->source);
+        *texture = (texture_record){.source = loaded->source,
+                                    .kind = texture->kind,
+                                    .filter = texture->filter,
+                                    .image = loaded->image};
+        loaded->image = 0;
+    }
+    return RKN_FINISH_DONE;
+}
+
 static void unload_file(rkn_asset asset, void *data) {
+    staging_discard(data);
     rkn_image *image = data;
     size_t slot = texture_slot((rkn_texture){asset.id});
     if (slot < draw->textures.count && draw->textures.items[slot].source.pixels == image->pixels)
@@ -83,7 +101,8 @@ static void unload_file(rkn_asset asset, void *data) {
 
 void textures_register(void) {
     if (!rkn_asset_register(.kind = KIND, .extensions = "png, jpg, jpeg, tga, bmp",
-                            .handle = RKN_TYPE(rkn_texture), .decode = decode_file, .unload = unload_file))
+                            .handle = RKN_TYPE(rkn_texture), .decode = decode_file, .finish = finish_file,
+                            .unload = unload_file))
         complain();
 }
 

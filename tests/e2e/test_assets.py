@@ -26,6 +26,7 @@ static void init(game *g) {
     snprintf(g->title, sizeof g->title, "%s", (const char *)rkn_file_read("title.txt").data);
 }
 static void tick(game *g, float dt) {
+    if (rkn_time_ticks() == 2) puts("started"), fflush(stdout);
     g->waited += !rkn_asset_ready(g->hero);
     g->width += rkn_texture_size(g->hero).x + rkn_blob_bytes(g->level).size;
 }
@@ -109,6 +110,34 @@ class Gallery(support.Case):
             game.wait_for(f"hero.png version {version}")
         self.assertEqual(game.stop(), 0)
         self.assertEqual(self.image("a.png").getpixel((15, 15)), (200, 0, 0, 255))
+
+    def test_a_large_picture_that_is_sent_in_bands_arrives_whole(self):
+        picture = Image.linear_gradient("L").resize((600, 1100)).convert("RGBA")
+        picture.save(self.project / "assets/art 图/hero.png")
+        for renderer in ("soft", "gl"):
+            game = self.start(self.game, "--headless", "--set", f"modules.render={renderer}", "--set", "window.size=600x1100",
+                              "--screenshot", "a.png")
+            game.wait_for("hero.png version 1")
+            self.assertEqual(game.stop(), 0)
+            self.assertTrue(self.image("a.png").tobytes() == picture.tobytes(), renderer)
+
+    def test_loads_in_flight_outlast_a_reload_of_the_modules_that_run_them(self):
+        def install(name):
+            os.replace(shutil.copy(support.BUILD / f"modules/{name}.so", self.folder / "copy"), self.folder / f"{name}.so")
+            return "--set", f"modules.{name}={self.folder / name}.so"
+
+        names = ("asset", "jobs", "vfs")
+        options = [word for name in names for word in install(name)]
+        game = self.start(self.game, *SOFT, *options, "--set", "asset.delay=600", "--set", "asset.timeout=0",
+                          "--set", "jobs.workers=1", "--screenshot", "a.png")
+        # A swap cuts the delay of the one load that has begun short, and queues the other again.
+        game.wait_for("started")
+        for name in names:
+            install(name)
+            game.wait_for("reloaded")
+        support.wait_until(lambda: game.output.count("version 1") == 2, lambda: game.output)
+        self.assertEqual(game.stop(), 0)
+        self.assertEqual(self.image("a.png").getpixel((4, 4)), (0, 200, 0, 255))
 
 
 class FloodCase(support.Case):
