@@ -9,6 +9,9 @@ foreach folder : [
   subdir(folder)
 endforeach
 
+# A missing function fails the build, not the start. But clang leaves a sanitizer's for the program to provide.
+module_link_args = ['-Wl,-Bsymbolic'] + (get_option('b_sanitize') == 'none' ? ['-Wl,--no-undefined'] : [])
+
 bare_modules = {}
 foreach name, spec : module_specs
   dependencies = [rekindle_dep] + spec.get('dependencies', [])
@@ -26,7 +29,7 @@ foreach name, spec : module_specs
     name_suffix: 'bare',
     dependencies: dependencies,
     c_args: spec.get('c_args', []),
-    link_args: '-Wl,-Bsymbolic',
+    link_args: module_link_args,
     override_options: 'debug=true', # The schema comes from it.
     gnu_symbol_visibility: 'hidden')}
 endforeach
