@@ -5,7 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { BATCH_BYTES = 4096 };
+enum { BATCH_BYTES = 4096, CACHE_LINE_BYTES = 64 };
 
 op *plan_add(plan *to, op_kind kind, const rkn_field *from, const rkn_field *into) {
     op *step = work_alloc(1, sizeof *step);
@@ -105,9 +105,6 @@ typedef struct {
 // As two moves that overlap, when `size` is between `chunk` and twice that.
 RKN_INLINE void copy_each(batch items, size_t size, size_t chunk) {
     for (size_t i = 0; i < items.count; i++, items.from += items.from_stride, items.to += items.to_stride) {
-        // The next batch; steps that go back over this one defeat the processor's own guess.
-        __builtin_prefetch(items.from + BATCH_BYTES);
-        __builtin_prefetch(items.to + BATCH_BYTES, 1);
         memcpy(items.to, items.from, chunk);
         memcpy(items.to + size - chunk, items.from + size - chunk, chunk);
     }
@@ -189,6 +186,10 @@ static void run_batches(const plan *steps, pass *run, batch items, bool zero_fir
     for (size_t left = items.count; left > 0 && !run->failed; left -= items.count) {
         items.count = smaller(left, most);
         if (zero_first) memset(items.to, 0, items.count * items.to_stride);
+        // Steps go back over their batch, which defeats the processor's own guess at what comes next.
+        size_t ahead = smaller((left - items.count) * items.from_stride, BATCH_BYTES);
+        for (size_t at = 0; at < ahead; at += CACHE_LINE_BYTES)
+            __builtin_prefetch(items.from + items.count * items.from_stride + at);
         run_steps(steps, run, items);
         items.from += items.count * items.from_stride;
         items.to += items.count * items.to_stride;
