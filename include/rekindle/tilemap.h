@@ -71,9 +71,9 @@ typedef struct {
     rkn_texture texture; // Of its tile, or null.
     rkn_rect source;
     uint32_t cursor; // For rkn_level_next_object().
-    bool flip_x, flip_y;
+    bool flip_x, flip_y, flip_diagonal;
     bool visible;
-    uint8_t reserved[5];
+    uint8_t reserved[4];
 } rkn_object;
 
 // Tiles

@@ -47,7 +47,8 @@ static void draw_turned(painter *self, const map_tile *tile, rkn_rect rect, vec2
     if (!tile->image || tile->width == 0 || tile->height == 0 || rect.w == 0 || rect.h == 0) return;
     sprite.texture = texture_of(self, tile->image);
     sprite.source = rkn_rect_at(tile->u, tile->v, tile->width, tile->height);
-    sprite.scale_x = rect.w / tile->width, sprite.scale_y = rect.h / tile->height;
+    sprite.scale_x = rect.w / (sprite.flip_diagonal ? sprite.source.h : sprite.source.w);
+    sprite.scale_y = rect.h / (sprite.flip_diagonal ? sprite.source.w : sprite.source.h);
     sprite.pos = rkn_vec2(self->origin.x + pivot.x, self->origin.y + pivot.y);
     sprite.origin = rkn_vec2((pivot.x - rect.x) / sprite.scale_x, (pivot.y - rect.y) / sprite.scale_y);
     sprite.tint = color_multiply(sprite.tint, self->tint);
@@ -196,7 +197,7 @@ static void draw_objects(painter *self) {
                     (rkn_sprite_desc){.rotation = shown->rotation,
                                       .tint = object->tint,
                                       .flip_x = shown->flip_x,
-                                      .flip_y = shown->flip_y});
+                                      .flip_y = shown->flip_y, .flip_diagonal = shown->flip_diagonal});
     }
 }
 

@@ -93,6 +93,9 @@ static void outline_tile(tiled_reader *self, object_source from, map_object *obj
     shown->source = rkn_rect_at(tile->u, tile->v, tile->width, tile->height);
     shown->flip_x = used & RKN_TILE_FLIP_X;
     shown->flip_y = used & RKN_TILE_FLIP_Y;
+    shown->flip_diagonal = used & RKN_TILE_FLIP_DIAGONAL;
+    if (shown->flip_diagonal) // As in a cell, the bottom left corner stays.
+        shown->rect = rkn_rect_at(shown->rect.x, shown->rect.y + size.y - size.x, size.y, size.x);
     object->image = tile->image;
 }
 
@@ -171,7 +174,9 @@ static void read_image_layer(tiled_reader *self, const node *from, map_layer *la
 
 static map_layer inherit(tiled_reader *self, const node *from, const map_layer *group, layer_kind kind) {
     documents *files = self->files;
-    rkn_color own_tint = color_multiply(node_color(files, node_child(from, "tintcolor"), RKN_WHITE),
+    // Like Tiled, take no notice of a tint that lacks its '#'.
+    const node *tint = *node_text(from, "tintcolor", "") == '#' ? node_child(from, "tintcolor") : NULL;
+    rkn_color own_tint = color_multiply(node_color(files, tint, RKN_WHITE),
                                         color_of_opacity(node_float(files, from, "opacity", 1)));
     map_layer layer = {
         .name = rkn_intern(node_text(from, "name", "")),

@@ -42,9 +42,6 @@ static const char *user_file(void) { return platform_absolute(launch.user_config
 
 static bool read_project_layer(config_entries *entries) {
     bool views = strcmp(launch.command, "view") == 0;
-    if (views &&
-        !config_set(entries, (config_entry){rkn_intern("mounts.asset"), ".", "default", launch.project}))
-        return false;
     if (!launch_options.config && (views || rkn_os_stat(project_file(), NULL) == RKN_OS_MISSING)) return true;
     return ini_read(project_file(), platform_file_name(project_file()), entries);
 }

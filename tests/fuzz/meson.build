@@ -1,7 +1,9 @@
 if cc.get_id() == 'clang' and get_option('b_sanitize').contains('address')
   foreach target : [
     'bindings',
+    'map',
     'replay',
+    'sheet',
     'serial',
     'archive',
     'zip',

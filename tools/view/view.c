@@ -27,18 +27,20 @@ bool has_extension(const char *path, const char *extensions) {
     return false;
 }
 
-static const char *file_name(void) {
-    const rkn_launch *launch = rkn_loop_launch();
-    const char *name = launch->target + strlen(launch->project);
-    return name + strspn(name, "/\\");
+static const char *path_below(const char *folder) {
+    const char *path = rkn_loop_launch()->target + strlen(folder);
+    return path + strspn(path, "/\\");
 }
+
+static const char *file_name(void) { return path_below(rkn_loop_launch()->project); }
 
 static bool open_file(view *v) {
     if (!*file_name()) return rkn_fail("it is a folder; name a file in it");
-    if (!rkn_mounts_add("asset", rkn_loop_launch()->project)) return false;
+    const char *root = root_for(rkn_loop_launch()->target);
+    if (!rkn_mounts_add("asset", root)) return false;
     const char *formats = "";
     for (v->kind = 0; v->kind < RKN_COUNT(viewers); v->kind++) {
-        v->subject.asset = viewers[v->kind]->open(rkn_intern_printf("asset:/%s", file_name()));
+        v->subject.asset = viewers[v->kind]->open(rkn_intern_printf("asset:/%s", path_below(root)));
         if (v->subject.asset.id) return true;
         formats = rkn_intern_printf("%s%s%s", formats, *formats ? ", " : "", viewers[v->kind]->formats);
     }

@@ -35,5 +35,8 @@ extern const viewer animation_viewer;
 // Whether `path` ends with a dot and one of a comma-separated list, in any case.
 bool has_extension(const char *path, const char *extensions);
 
+// root.c. The nearest folder that holds a file and all that it refers to; interned.
+const char *root_for(const char *native_path);
+
 // screenshot.c. From `draw`, each frame until it exits the program.
 void screenshot_advance(const viewer *shown_by, const view_subject *subject, const char *native_path);

@@ -12,12 +12,12 @@ static inline void bench_start_engine(const char *renderer) {
     engine_start(setting, "window.size=1280x720");
 }
 
-// Each timed frame runs one step, calls `draw`, submits, and waits for the renderer by reading one pixel.
-static inline void bench_time_frames(bench_run *run, int frames, void (*draw)(void)) {
+// Each timed frame runs one step, calls `work` in its phase, submits, and waits for the renderer by reading one pixel.
+static inline void bench_time_phase(bench_run *run, int frames, rkn_phase phase, void (*work)(void)) {
     while (bench_next(run, frames)) {
         uint32_t pixel;
         bench_start(run);
-        engine_frame_with(RKN_PHASE_DRAW, draw);
+        engine_frame_with(phase, work);
         bench_require(rkn_render_image_read(0, (rkn_render_area){0, 0, 1, 1}, &pixel, 1),
                       "cannot read the screen");
         bench_stop(run);
@@ -26,4 +26,8 @@ static inline void bench_time_frames(bench_run *run, int frames, void (*draw)(vo
     if (run->picture && rkn_texture_read((rkn_texture){0}, &picture))
         bench_save_picture(run, picture.pixels, false);
     rkn_free(picture.pixels);
+}
+
+static inline void bench_time_frames(bench_run *run, int frames, void (*draw)(void)) {
+    bench_time_phase(run, frames, RKN_PHASE_DRAW, draw);
 }

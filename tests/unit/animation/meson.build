@@ -1,0 +1,1 @@
+unit_tests += {'animation': {'sources': files('playing.c')}}
