@@ -197,7 +197,8 @@ static void draw_objects(painter *self) {
                     (rkn_sprite_desc){.rotation = shown->rotation,
                                       .tint = object->tint,
                                       .flip_x = shown->flip_x,
-                                      .flip_y = shown->flip_y, .flip_diagonal = shown->flip_diagonal});
+                                      .flip_y = shown->flip_y,
+                                      .flip_diagonal = shown->flip_diagonal});
     }
 }
 

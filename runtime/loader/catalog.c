@@ -47,7 +47,9 @@ static bool note_file(const char *name, rkn_os_kind kind, void *user) {
     const char *key = rkn_intern_bytes(name, family);
     if (self->nearest) rkn_nearest_consider(self->nearest, key);
     size_t skipped = family < stem ? family + 1 : 0;
-    if (strcmp(key, self->key) == 0)
+    bool is_back_end_named =
+        skipped && rkn_intern_bytes(name + skipped, stem - skipped) == rkn_intern(self->key);
+    if (strcmp(key, self->key) == 0 || is_back_end_named)
         rkn_buffer_printf(&self->found, "%s%.*s", self->found.size ? ", " : "", (int)(stem - skipped),
                           name + skipped);
     return true;

@@ -13,7 +13,8 @@ static char input_name[32];
 static void release_input(void) { rkn_asset_release_group(""); }
 
 static inline void start_with_assets(void) {
-    static const uint8_t pixel[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 9, 9, 9}; // A TGA file.
+    static const uint8_t pixel[] = {0, 0, 2, 0, 0, 0,  0, 0, 0, 0, 0,
+                                    0, 1, 0, 1, 0, 24, 0, 9, 9, 9}; // A TGA file.
     engine_write("assets/tiles.tga", pixel, sizeof pixel);
     engine_start("log.level=off", "modules.fault=none", "modules.replay=none", "window.size=256x256");
 }

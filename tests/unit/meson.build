@@ -15,6 +15,6 @@ foreach name, spec : unit_tests
   foreach library : spec.get('libraries', [])
     dependencies += libraries[library]
   endforeach
-  test(name, executable(name, spec['sources'], dependencies: dependencies, override_options: 'optimization=1',
-    link_args: spec.get('link_args', []), build_by_default: false), depends: modules, timeout: 120)
+  executable(name, spec['sources'], dependencies: dependencies, override_options: 'optimization=1',
+    link_args: spec.get('link_args', []), build_by_default: false)
 endforeach

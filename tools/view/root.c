@@ -1,5 +1,5 @@
-// Nothing can be read from outside a mount, and a map often names "../tiles/cave.tsx". So the mount goes as many
-// folders up as the file, and the files that it names, need.
+// Nothing can be read from outside a mount, and a map often names "../tiles/cave.tsx". So the mount goes as
+// many folders up as the file, and the files that it names, need.
 #include "viewer.h"
 
 #include <rekindle/os.h>
@@ -23,7 +23,8 @@ static void scan(search *self, const char *path);
 static void follow(search *self, const char *from, const char *name, size_t size) {
     size_t folder = parent_length(from, strlen(from));
     // JSON may write a slash as "\/".
-    for (size_t step; size > 3 && name[0] == '.' && name[1] == '.' && (step = 2 + strspn(name + 2, "/\\")) > 2;) {
+    for (size_t step;
+         size > 3 && name[0] == '.' && name[1] == '.' && (step = 2 + strspn(name + 2, "/\\")) > 2;) {
         folder = parent_length(from, folder);
         name += step, size -= step;
     }
@@ -36,7 +37,9 @@ static void follow(search *self, const char *from, const char *name, size_t size
 static void scan(search *self, const char *path) {
     for (size_t i = 0; i < self->scanned_count; i++)
         if (self->scanned[i] == path) return;
-    if (self->scanned_count == MAX_SCANNED_FILES || !has_extension(path, "tmx, tmj, tsx, tsj, tx, tj, json, ldtk")) return;
+    if (self->scanned_count == MAX_SCANNED_FILES ||
+        !has_extension(path, "tmx, tmj, tsx, tsj, tx, tj, json, ldtk"))
+        return;
     self->scanned[self->scanned_count++] = path;
     rkn_buffer text = {0};
     rkn_os_read_all(path, MAX_SCANNED_BYTES, &text);

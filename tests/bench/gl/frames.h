@@ -12,7 +12,8 @@ static inline void bench_start_engine(const char *renderer) {
     engine_start(setting, "window.size=1280x720");
 }
 
-// Each timed frame runs one step, calls `work` in its phase, submits, and waits for the renderer by reading one pixel.
+// Each timed frame runs one step, calls `work` in its phase, submits, and waits for the renderer by reading
+// one pixel.
 static inline void bench_time_phase(bench_run *run, int frames, rkn_phase phase, void (*work)(void)) {
     while (bench_next(run, frames)) {
         uint32_t pixel;

@@ -6,9 +6,11 @@ static const bench_run *current;
 static void write_map(void) {
     FILE *map = fopen(engine_path("assets/map.tmx"), "w");
     bench_require(map != NULL, "cannot write the map");
-    fprintf(map, "<map width='%d' height='%d' tilewidth='%d' tileheight='%d'><tileset firstgid='1' tilewidth='%d' "
-                 "tileheight='%d'><image source='tiles.tga'/></tileset>",
-            BENCH_MAP_SIDE, BENCH_MAP_SIDE, BENCH_TILE_SIZE, BENCH_TILE_SIZE, BENCH_TILE_SIZE, BENCH_TILE_SIZE);
+    fprintf(map,
+            "<map width='%d' height='%d' tilewidth='%d' tileheight='%d'><tileset firstgid='1' tilewidth='%d' "
+            "tileheight='%d'><image source='tiles.tga'/></tileset>",
+            BENCH_MAP_SIDE, BENCH_MAP_SIDE, BENCH_TILE_SIZE, BENCH_TILE_SIZE, BENCH_TILE_SIZE,
+            BENCH_TILE_SIZE);
     for (int layer = 0; layer < BENCH_MAP_LAYERS; layer++) {
         fprintf(map, "<layer width='%d' height='%d'><data encoding='csv'>", BENCH_MAP_SIDE, BENCH_MAP_SIDE);
         for (int i = 0; i < BENCH_MAP_SIDE * BENCH_MAP_SIDE; i++)
@@ -21,7 +23,8 @@ static void write_map(void) {
 
 static void write_tileset(void) {
     enum { HEADER = 18, BYTES = BENCH_TILESET_SIZE * BENCH_TILESET_SIZE * 4 };
-    static uint8_t file[HEADER + BYTES] = {[2] = 2, [13] = BENCH_TILESET_SIZE >> 8, [15] = BENCH_TILESET_SIZE >> 8, [16] = 32, [17] = 0x28};
+    static uint8_t file[HEADER + BYTES] = {
+        [2] = 2, [13] = BENCH_TILESET_SIZE >> 8, [15] = BENCH_TILESET_SIZE >> 8, [16] = 32, [17] = 0x28};
     bench_tileset_pixels(file + HEADER);
     for (uint8_t *pixel = file + HEADER; pixel < file + sizeof file; pixel += 4) {
         uint8_t red = pixel[0]; // TGA has blue first.

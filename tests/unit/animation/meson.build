@@ -1,1 +1,1 @@
-unit_tests += {'animation': {'sources': files('playing.c')}}
+unit_tests += {'animation-playing': {'sources': files('playing.c')}}

@@ -15,7 +15,9 @@ typedef struct {
 static rkn_level_desc wanted = {RKN_LEVEL_DEFAULTS};
 static const char *map_path;
 
-static void count_load(game *g, const rkn_level_loaded *event) { *(event->again ? &g->reloads : &g->loads) += 1; }
+static void count_load(game *g, const rkn_level_loaded *event) {
+    *(event->again ? &g->reloads : &g->loads) += 1;
+}
 
 static void init(game *g) {
     wanted.map = rkn_tilemap_load(map_path);
@@ -30,10 +32,12 @@ RKN_GAME(game, .init = init);
 
 static void write_picture(const char *name, int width, int height, rkn_color (*color_at)(int x, int y)) {
     static uint8_t file[18 + 96 * 64 * 4];
-    memcpy(file, (uint8_t[18]){[2] = 2, [12] = (uint8_t)width, [14] = (uint8_t)height, [16] = 32, [17] = 0x28}, 18);
+    memcpy(file,
+           (uint8_t[18]){[2] = 2, [12] = (uint8_t)width, [14] = (uint8_t)height, [16] = 32, [17] = 0x28}, 18);
     for (int i = 0; i < width * height; i++) {
         rkn_color c = color_at(i % width, i / width);
-        memcpy(file + 18 + 4 * i, (uint8_t[]){(uint8_t)(c >> 8), (uint8_t)(c >> 16), (uint8_t)(c >> 24), (uint8_t)c}, 4);
+        memcpy(file + 18 + 4 * i,
+               (uint8_t[]){(uint8_t)(c >> 8), (uint8_t)(c >> 16), (uint8_t)(c >> 24), (uint8_t)c}, 4);
     }
     engine_write(name, file, 18 + (size_t)(width * height * 4));
 }
@@ -65,7 +69,9 @@ static void start_cave(void) {
 }
 
 static void nothing(void) {}
-static rkn_hit drop_at(float x) { return rkn_cast(.from = rkn_vec2(x, -1), .to = rkn_vec2(x, 100), .triggers = true); }
+static rkn_hit drop_at(float x) {
+    return rkn_cast(.from = rkn_vec2(x, -1), .to = rkn_vec2(x, 100), .triggers = true);
+}
 
 static void properties_keep_their_types(void **state) {
     start_cave();
@@ -178,7 +184,8 @@ static void ldtk_gives_values_tiles_entities_and_fields(void **state) {
     assert_true(rkn_property_find(guard.properties, "patrol[1]")->point.x == 40);
     assert_null(rkn_property_find(guard.properties, "friend"));
     assert_string_equal(rkn_level_cell(G->level, "Walls", 2, 0).type, "ladder");
-    assert_string_equal(rkn_property_text(rkn_level_cell(G->level, "Walls tiles", 1, 1).properties, "data", ""), "slippery");
+    assert_string_equal(
+        rkn_property_text(rkn_level_cell(G->level, "Walls tiles", 1, 1).properties, "data", ""), "slippery");
     assert_int_equal(drop_at(40).tags, 1);
     assert_true(rkn_cast(.from = rkn_vec2(40, -1), .to = rkn_vec2(40, 99)).pos.y == 16);
     shoot(nothing);
@@ -192,12 +199,13 @@ static rkn_color ramp(int x, int y) { return RKN_RGB(x % 16 * 16, y * 8, x / 16 
 
 static void all_eight_flips_of_a_tall_animated_tile(void **state) {
     write_picture("assets/tall.tga", 32, 32, ramp);
-    engine_write_text("assets/flips.tmj",
-                      "{\"width\":8,\"height\":1,\"tilewidth\":32,\"tileheight\":32,\"tilesets\":[{\"firstgid\":1,"
-                      "\"image\":\"tall.tga\",\"tilewidth\":16,\"tileheight\":32,\"tiles\":[{\"id\":0,\"animation\":["
-                      "{\"tileid\":0,\"duration\":100},{\"tileid\":1,\"duration\":100}]}]}],\"layers\":[{\"type\":"
-                      "\"tilelayer\",\"width\":8,\"height\":1,\"data\":[1,536870913,1073741825,1610612737,2147483649,"
-                      "2684354561,3221225473,3758096385]}]}");
+    engine_write_text(
+        "assets/flips.tmj",
+        "{\"width\":8,\"height\":1,\"tilewidth\":32,\"tileheight\":32,\"tilesets\":[{\"firstgid\":1,"
+        "\"image\":\"tall.tga\",\"tilewidth\":16,\"tileheight\":32,\"tiles\":[{\"id\":0,\"animation\":["
+        "{\"tileid\":0,\"duration\":100},{\"tileid\":1,\"duration\":100}]}]}],\"layers\":[{\"type\":"
+        "\"tilelayer\",\"width\":8,\"height\":1,\"data\":[1,536870913,1073741825,1610612737,2147483649,"
+        "2684354561,3221225473,3758096385]}]}");
     map_path = "flips.tmj";
     engine_start("modules.render=soft", "window.size=256x32");
     for (int frame = 0; frame < 2; frame++) {
@@ -206,7 +214,8 @@ static void all_eight_flips_of_a_tall_animated_tile(void **state) {
         for (int flips = 0; flips < 8; flips++) {
             int width = flips & 1 ? 32 : 16, height = 48 - width;
             for (int i = 0; i < width * height; i++) {
-                int x = flips & 4 ? width - 1 - i % width : i % width, y = flips & 2 ? height - 1 - i / width : i / width;
+                int x = flips & 4 ? width - 1 - i % width : i % width,
+                    y = flips & 2 ? height - 1 - i / width : i / width;
                 assert_pixel(flips * 32 + i % width, 32 - height + i / width,
                              flips & 1 ? ramp(frame * 16 + y, x) : ramp(frame * 16 + x, y));
             }
@@ -222,23 +231,27 @@ static void pan(void) {
 
 static void parallax_repeat_and_styles_apply(void **state) {
     fixture("cave.tmx");
-    start_map("assets/far.tmx", "<map width='9' height='4' tilewidth='16' tileheight='16' parallaxoriginx='48'>"
-                                "<group parallaxx='0.5' offsety='8'><imagelayer name='far' parallaxx='0.5' repeatx='1'>"
-                                "<image source='tiles.tga'/></imagelayer></group></map>");
+    start_map("assets/far.tmx",
+              "<map width='9' height='4' tilewidth='16' tileheight='16' parallaxoriginx='48'>"
+              "<group parallaxx='0.5' offsety='8'><imagelayer name='far' parallaxx='0.5' repeatx='1'>"
+              "<image source='tiles.tga'/></imagelayer></group></map>");
     engine_frame_with(RKN_PHASE_TICK, pan);
     shoot(nothing);
-    assert_letters(5, 7, ".. .g");  // The camera moved 40, the picture 10.
+    assert_letters(5, 7, ".. .g"); // The camera moved 40, the picture 10.
     assert_letters(85, 23, "g. ..");
 }
 
 static void the_middle_of_each_cell_is_in_that_cell(void **state) {
-    static const char *const grids[] = {"'isometric'", "'staggered' staggeraxis='x'", "'staggered' staggerindex='even'",
-                                        "'hexagonal' hexsidelength='8'", "'hexagonal' hexsidelength='12' staggeraxis='x'"};
+    static const char *const grids[] = {"'isometric'", "'staggered' staggeraxis='x'",
+                                        "'staggered' staggerindex='even'", "'hexagonal' hexsidelength='8'",
+                                        "'hexagonal' hexsidelength='12' staggeraxis='x'"};
     static char names[RKN_COUNT(grids)][32];
     for (size_t i = 0; i < RKN_COUNT(grids); i++) {
         char text[256];
-        snprintf(text, sizeof text, "<map width='5' height='5' tilewidth='32' tileheight='20' orientation=%s>"
-                                    "<layer width='5' height='5'/></map>", grids[i]);
+        snprintf(text, sizeof text,
+                 "<map width='5' height='5' tilewidth='32' tileheight='20' orientation=%s>"
+                 "<layer width='5' height='5'/></map>",
+                 grids[i]);
         snprintf(names[i], sizeof names[i], "assets/%zu.tmx", i);
         engine_write_text(names[i], text);
     }
@@ -250,7 +263,8 @@ static void the_middle_of_each_cell_is_in_that_cell(void **state) {
         for (int at = 0; at < 25 * 3; at++) {
             rkn_rect box = rkn_level_cell(level, NULL, at % 5, at / 5 % 5).rect;
             int side = at / 25 - 1;
-            rkn_cell found = rkn_level_cell_at(level, NULL, rkn_vec2(box.x + 16 + (float)side * 14, box.y + 10));
+            rkn_cell found =
+                rkn_level_cell_at(level, NULL, rkn_vec2(box.x + 16 + (float)side * 14, box.y + 10));
             assert_true(box.w == 32);
             assert_int_equal(found.row * 5 + found.column, at % 25);
         }
@@ -263,18 +277,26 @@ static void damage_is_named_with_its_place(void **state) {
     static const char *const cases[][2] = {
         {"", "the file is empty"},
         {MAP "<layer>\n</map>", ":3: bad XML: mismatched tag"},
-        {MAP "<layer name='a' width='2' height='1'>\n<data encoding='csv'>0</data></layer></map>", ":3: the layer \"a\" has 1 cells"},
-        {MAP "<layer width='2' height='1'><data encoding='csv'>0,x</data></layer></map>", ":2: cell 2 should be"},
-        {MAP "<layer width='2' height='1'><data encoding='base64' compression='zlib'>AAAA</data></layer></map>", "damaged"},
-        {MAP "<layer width='2' height='1'><data encoding='base64' compression='lzma'/></layer></map>", "\"lzma\" is not supported"},
+        {MAP "<layer name='a' width='2' height='1'>\n<data encoding='csv'>0</data></layer></map>",
+         ":3: the layer \"a\" has 1 cells"},
+        {MAP "<layer width='2' height='1'><data encoding='csv'>0,x</data></layer></map>",
+         ":2: cell 2 should be"},
+        {MAP
+         "<layer width='2' height='1'><data encoding='base64' compression='zlib'>AAAA</data></layer></map>",
+         "damaged"},
+        {MAP "<layer width='2' height='1'><data encoding='base64' compression='lzma'/></layer></map>",
+         "\"lzma\" is not supported"},
         {MAP "<layer width='99999' height='99999'/></map>", ":2: the layer spans 99999x99999"},
-        {MAP "<layer opacity='0,5' width='2' height='1'/></map>", ":2: opacity should be a number, not \"0,5\""},
+        {MAP "<layer opacity='0,5' width='2' height='1'/></map>",
+         ":2: opacity should be a number, not \"0,5\""},
         {MAP "<tileset firstgid='1' source='gone.tsx'/></map>", "gone.tsx"},
         {MAP "<tileset firstgid='99999999' tilewidth='1'/></map>", "must be from 1 to 262144"},
         {"{\"layers\": [\n{},\n]}", ":3: bad JSON"},
-        {"{\"width\":1,\"height\":1,\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\",\"width\":\"x\"}]}",
+        {"{\"width\":1,\"height\":1,\"tilewidth\":1,\"tileheight\":1,\"layers\":[{\"type\":\"tilelayer\","
+         "\"width\":\"x\"}]}",
          ": layers[0].width: width should be a number"},
-        {"{\"a\":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}",
+        {"{\"a\":[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]"
+         "]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]}",
          "nested more than 64 deep"},
         {"<tileset/>", "neither a Tiled map nor an LDtk project"},
     };
@@ -294,9 +316,12 @@ static void damage_is_named_with_its_place(void **state) {
 }
 
 TESTS(cmocka_unit_test(properties_keep_their_types), cmocka_unit_test(one_query_finds_type_and_class),
-      cmocka_unit_test(tile_object_stands_on_its_position), cmocka_unit_test(triangles_are_slopes_and_follow_their_flips),
+      cmocka_unit_test(tile_object_stands_on_its_position),
+      cmocka_unit_test(triangles_are_slopes_and_follow_their_flips),
       cmocka_unit_test(edits_change_picture_and_collision_and_are_saved),
       cmocka_unit_test(a_level_takes_its_collision_and_edits_along),
-      cmocka_unit_test(ldtk_gives_values_tiles_entities_and_fields), cmocka_unit_test(all_eight_flips_of_a_tall_animated_tile),
-      cmocka_unit_test(parallax_repeat_and_styles_apply), cmocka_unit_test(the_middle_of_each_cell_is_in_that_cell),
+      cmocka_unit_test(ldtk_gives_values_tiles_entities_and_fields),
+      cmocka_unit_test(all_eight_flips_of_a_tall_animated_tile),
+      cmocka_unit_test(parallax_repeat_and_styles_apply),
+      cmocka_unit_test(the_middle_of_each_cell_is_in_that_cell),
       cmocka_unit_test(damage_is_named_with_its_place))
