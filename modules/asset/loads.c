@@ -206,11 +206,13 @@ void loads_advance(uint64_t deadline_ns) {
     for (size_t i = 0; in_time && i < assets->loads.count; i++) {
         rkn_load *load = assets->loads.items[i];
         load_stage before = load->stage;
-        do {
-            advance(load);
-            // Only work counts against the deadline, so that every frame gets some done.
-            if (load->stage != before || before == LOAD_FINISHING) in_time = rkn_os_now_ns() < deadline_ns;
-        } while (in_time && load->stage == LOAD_FINISHING);
+        advance(load);
+        // Only work counts against the deadline, so that every frame gets some done.
+        if (load->stage != before) in_time = rkn_os_now_ns() < deadline_ns;
+        if (before != LOAD_FINISHING && load->stage != LOAD_FINISHING) continue;
+        // A load that needs several pieces is this frame's last: the first piece of the next may be long.
+        while (load->stage == LOAD_FINISHING && rkn_os_now_ns() < deadline_ns) finish_a_piece(load);
+        in_time = false;
     }
     forget_finished();
 }

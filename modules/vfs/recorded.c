@@ -71,7 +71,8 @@ void recorded_drop_reader(void) {
 }
 
 static bool find_contents(const question *asked, rkn_buffer *answer) {
-    if (!asked->path || vfs->last_reader_key != text_key(asked->path)) recorded_drop_reader();
+    if (!asked->path) return rkn_fail("the path is NULL");
+    if (vfs->last_reader_key != text_key(asked->path)) recorded_drop_reader();
     if (!vfs->last_reader) vfs->last_reader = reader_open(asked->path);
     rkn_reader *reader = vfs->last_reader;
     if (!reader) return false;
