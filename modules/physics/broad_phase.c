@@ -97,12 +97,13 @@ static void measure(broad_phase *self, size_class *classes) {
     self->extent = (bounds){least[0], least[1], most[2], most[3]};
 }
 
-static level level_for(size_class sizes, uint32_t first, uint32_t first_key) {
+static level level_for(size_class sizes, uint32_t first, uint32_t first_key, bool for_paths) {
     uint32_t keys = FEWEST_KEYS;
     while (keys < sizes.count + sizes.count / 4) keys *= 2;
     // A little over, so that rounding cannot hide a neighbour.
     float widest = sizes.widest * 1.001F, tallest = sizes.tallest * 1.001F;
-    double cell_width = 2 * greater((double)widest, 4), cell_height = greater((double)tallest, 4);
+    double cell_width = (for_paths ? 1 : 2) * greater((double)widest, 4),
+           cell_height = (for_paths ? 3 : 1) * greater((double)tallest, 4);
     return (level){.x_scale = 1 / cell_width,
                    .y_scale = 1 / cell_height,
                    .cell_height = cell_height,
@@ -124,7 +125,7 @@ static uint32_t plan_levels(broad_phase *self, const size_class *classes, uint8_
         size_class both = {own.count + next.count, fmaxf(own.widest, next.widest),
                            fmaxf(own.tallest, next.tallest)};
         level_of_class[i] = level_of_class[i + 1] = (uint8_t)self->level_count;
-        level grid = self->levels[self->level_count++] = level_for(both, first, first_key);
+        level grid = self->levels[self->level_count++] = level_for(both, first, first_key, self->for_paths);
         first += grid.count;
         first_key += grid.key_mask + 1;
         i++;
@@ -179,6 +180,10 @@ bool broad_phase_build(broad_phase *self) {
     sort_by_key(self, level_of_class, key_count);
     fill_columns(self);
     return true;
+}
+
+void broad_phase_renumber(broad_phase *self) {
+    for (uint32_t place = 0; place < self->boxes.count; place++) self->ids.items[place] = place;
 }
 
 void broad_phase_free(broad_phase *self) {
@@ -356,7 +361,7 @@ static inline void follow_through_places(const broad_phase *self, path *way, uin
             lanes_max(lanes_max(lanes_min(at_left, at_right), lanes_min(at_top, at_bottom)), spread(0));
         lanes leaves = lanes_min(lanes_max(at_left, at_right), lanes_max(at_top, at_bottom));
         for (uint32_t bits = bits_before(enters <= lanes_min(leaves, spread(way->limit)), at, to); bits;) {
-            way->limit = (float)way->visit(way->user, self->ids.items[at + (uint32_t)__builtin_ctz(bits)]);
+            way->limit = (float)way->visit(way->user, at + (uint32_t)__builtin_ctz(bits));
             bits &= (bits - 1) & bits_of(enters <= way->limit);
         }
         at += LANES;

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     rkn_array(bounds) boxes; // The input. An id is a place in it.
     rkn_array(index_pair) pairs;
+    bool for_paths; // Makes rows taller, since a path pays more for each row than for each box.
 
     level levels[SIZE_CLASSES];
     uint32_t level_count;
@@ -45,6 +46,9 @@ typedef struct {
 bool broad_phase_build(broad_phase *self);
 void broad_phase_free(broad_phase *self);
 
+// Afterwards each box's id is its place in the sorted columns, so that neighbours have close ids.
+void broad_phase_renumber(broad_phase *self);
+
 // Fills `pairs` with all that overlap.
 bool broad_phase_find_pairs(broad_phase *self);
 
@@ -52,8 +56,8 @@ bool broad_phase_find_pairs(broad_phase *self);
 void broad_phase_each_in(const broad_phase *self, bounds area, void (*visit)(void *user, uint32_t id),
                          void *user);
 
-// Each box that `mover` may meet, roughly in order and perhaps twice. `visit` returns the share of the motion
-// that is still of interest.
+// After renumbering: each box that `mover` may meet, roughly in order and perhaps twice. `visit` returns the
+// share of the motion that is still of interest.
 void broad_phase_each_along(const broad_phase *self, box mover, vector delta, double limit,
                             double (*visit)(void *user, uint32_t id), void *user);
 

@@ -56,7 +56,7 @@ typedef struct {
 
 static bool pass_any_hull(const hull *self, box moving, vector delta, double slop, passage *way) {
     side sides[MAX_SIDES];
-    *way = (passage){.enters = -INFINITY, .before = -INFINITY, .leaves = INFINITY};
+    *way = (passage){.enters = -HUGE_VAL, .before = -HUGE_VAL, .leaves = HUGE_VAL};
     for (int i = 0, count = sides_of(self, moving, sides); i < count; i++) {
         double rate = dot(sides[i].normal, delta);
         if (rate >= 0 && passes_by(sides[i], slop)) return false;
@@ -70,7 +70,7 @@ static bool pass_any_hull(const hull *self, box moving, vector delta, double slo
         if (time > way->enters) way->met = sides[i];
         way->enters = greater(way->enters, time);
     }
-    return way->enters > -(double)INFINITY;
+    return way->enters > -HUGE_VAL;
 }
 
 // The same for a plain box and a slanting motion, which is the common case, with nothing to guess wrong.
@@ -121,7 +121,7 @@ bool hull_overlaps(const hull *self, box other, double slop) {
 
 double hull_distance_out(const hull *self, box inside, vector direction) {
     side sides[MAX_SIDES];
-    double distance = INFINITY;
+    double distance = HUGE_VAL;
     for (int i = 0, count = sides_of(self, inside, sides); i < count; i++) {
         double rate = dot(sides[i].normal, direction);
         if (rate > 0) distance = lesser(distance, -sides[i].gap / rate);

@@ -34,7 +34,7 @@ typedef struct {
     vector normal;
 } impact;
 
-#define NO_IMPACT ((impact){.time = INFINITY})
+#define NO_IMPACT ((impact){.time = HUGE_VAL})
 
 static inline double lesser(double a, double b) { return a < b ? a : b; }
 static inline double greater(double a, double b) { return a > b ? a : b; }

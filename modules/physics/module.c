@@ -27,6 +27,7 @@ static bool start(void) {
         rkn_world_block(.name = "physics", .type = RKN_TYPE(physics_world), .flags = RKN_BLOCK_SINGLE);
     physics->contacts = rkn_world_block(.name = "physics.contacts", .type = RKN_TYPE(contact));
     if (!world || !physics->contacts) return false;
+    physics->still.for_paths = true;
     physics->world = world->items;
     return true;
 }
@@ -45,6 +46,7 @@ static void release(void) {
     rkn_array_free(&physics->grids);
     rkn_array_free(&physics->touches);
     rkn_array_free(&physics->still_bodies);
+    rkn_array_free(&physics->unsorted_bodies);
     rkn_array_free(&physics->still_grids);
     rkn_array_free(&physics->found);
     rkn_array_free(&physics->pair_entities);

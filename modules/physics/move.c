@@ -285,7 +285,7 @@ static double distance_to_freedom(const mover *self, vector direction, double li
         if (further == 0) return distance;
         distance += further;
     }
-    return INFINITY;
+    return HUGE_VAL;
 }
 
 void move_out_of_solids(mover *self) {
@@ -296,7 +296,7 @@ void move_out_of_solids(mover *self) {
         return;
     }
     // A body that is wedged, and only a rounding error deep, must not jump out to somewhere else.
-    double shortest = here.is_deep ? (double)INFINITY : 8 * slop_at(self->box);
+    double shortest = here.is_deep ? HUGE_VAL : 8 * slop_at(self->box);
     vector way_out = {0, 0};
     for (size_t i = 0; i < RKN_COUNT(directions); i++) {
         double distance = distance_to_freedom(self, directions[i], shortest);

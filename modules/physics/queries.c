@@ -10,17 +10,24 @@ void queries_forget(void) { physics->still_is_current = false; }
 
 static bool index_bodies(void) {
     broad_phase *index = &physics->still;
-    index->boxes.count = physics->still_bodies.count = physics->still_grids.count = 0;
+    index->boxes.count = physics->unsorted_bodies.count = physics->still_grids.count = 0;
     rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform)) {
         box place = box_at(widened(transform->pos), body->box);
         still_body copy = {entity, transform->pos, body->box, body->layer, body->trigger, body->one_way};
         if (box_is_valid(place) && !(rkn_array_push(&index->boxes, bounds_around(place)) &&
-                                     rkn_array_push(&physics->still_bodies, copy)))
+                                     rkn_array_push(&physics->unsorted_bodies, copy)))
             return false;
     }
     rkn_each (entity, (const rkn_grid, grid))
         if (!rkn_array_push(&physics->still_grids, entity)) return false;
-    return broad_phase_build(index);
+    if (!broad_phase_build(index) || !rkn_array_reserve(&physics->still_bodies, index->boxes.count))
+        return false;
+
+    physics->still_bodies.count = index->boxes.count;
+    for (size_t place = 0; place < index->boxes.count; place++)
+        physics->still_bodies.items[place] = physics->unsorted_bodies.items[index->ids.items[place]];
+    broad_phase_renumber(index);
+    return true;
 }
 
 static bool be_current(void) {

@@ -81,7 +81,7 @@ typedef struct {
 
     // For queries.
     broad_phase still;
-    rkn_array(still_body) still_bodies;
+    rkn_array(still_body) still_bodies, unsorted_bodies;
     rkn_array(rkn_entity) still_grids;
     uint64_t still_version;
     bool still_is_current;

@@ -54,6 +54,7 @@ static bool fit_blocks(column *self) {
         return false;
     self->words = record->words;
     self->page_shift = record->page_shift;
+    self->plain_words = self->declared || !self->page_shift ? 0 : self->words;
     return true;
 }
 
@@ -124,6 +125,7 @@ bool columns_declare(const rkn_component_desc *desc, size_t size) {
     if (!self || !attach_items(self, desc->type))
         return refuse("%s cannot be a component: %s", desc->type->name, rkn_error());
     self->declared = true;
+    self->plain_words = 0;
     self->defaults = desc->defaults;
     self->removing = desc->removing;
     return true;
@@ -222,7 +224,7 @@ void columns_restore(void) {
     scene->used.count = 0;
     rkn_array_each (each, &scene->columns) {
         (*each)->record = NULL;
-        (*each)->words = 0;
+        (*each)->words = (*each)->plain_words = 0;
         (*each)->version++;
     }
     for (size_t i = 0; i < scene->records->count; i++)

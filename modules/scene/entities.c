@@ -23,15 +23,23 @@ bool entities_start(void) {
 
 void entities_restore(void) {
     scene->removals++;
-    if (scene->census->words <= RKN_MAX_ENTITIES / WORD_BITS && fit_census(scene->census->words)) return;
+    if (scene->census->first_open <= scene->census->words &&
+        scene->census->words <= RKN_MAX_ENTITIES / WORD_BITS && fit_census(scene->census->words))
+        return;
     rkn_log_error("the world's entities were dropped: there is no room for them");
     *scene->census = (census){0};
     fit_census(0);
 }
 
+// column_item(), where pages are known to be whole words.
+static inline uint8_t *small_item(const column *self, uint32_t index) {
+    return self->items +
+           (self->pages[index / WORD_BITS].row_end - WORD_BITS + index % WORD_BITS) * self->stride;
+}
+
 // Entities
 
-__attribute__((noinline)) static bool add_word(void) {
+static bool add_word(void) {
     census *all = scene->census;
     if (all->words == RKN_MAX_ENTITIES / WORD_BITS)
         return refuse("cannot create an entity: there are %u already", all->count);
@@ -40,20 +48,31 @@ __attribute__((noinline)) static bool add_word(void) {
     return true;
 }
 
-static rkn_entity create(void) {
+static inline rkn_entity create_in_word(uint32_t word) {
     census *all = scene->census;
-    uint64_t *alive = scene->alive;
-    while (all->first_open < all->words && alive[all->first_open] == UINT64_MAX) all->first_open++;
-    if (all->first_open >= all->words && !add_word()) return (rkn_entity){0};
-
-    uint32_t word = all->first_open;
-    uint32_t index = word * WORD_BITS + (uint32_t)__builtin_ctzll(~alive[word]);
-    uint32_t generation = all->births == UINT32_MAX ? 1 : all->births + 1;
-    alive[word] |= alive[word] + 1;
-    all->births = generation;
-    all->count++;
+    uint64_t taken = scene->alive[word];
+    uint32_t index = word * WORD_BITS + (uint32_t)__builtin_ctzll(~taken), generation = ++all->births;
+    scene->alive[word] = taken | (taken + 1);
     scene->generations[index] = generation;
+    all->count++;
     return (rkn_entity){index, generation};
+}
+
+__attribute__((noinline)) static rkn_entity create_in_any_case(void) {
+    census *all = scene->census;
+    while (all->first_open < all->words && scene->alive[all->first_open] == UINT64_MAX) all->first_open++;
+    if (all->first_open >= all->words && !add_word()) return (rkn_entity){0};
+    if (all->births == UINT32_MAX) all->births = 0;
+    return create_in_word(all->first_open);
+}
+
+static rkn_entity create(void) {
+    const census *all = scene->census;
+    if (__builtin_expect(all->first_open >= all->words || scene->alive[all->first_open] == UINT64_MAX ||
+                             all->births == UINT32_MAX,
+                         0))
+        return create_in_any_case();
+    return create_in_word(all->first_open);
 }
 
 // What is left behind would be saved and hashed, so it is wiped.
@@ -85,7 +104,7 @@ static inline bool take_away_small(uint32_t index) {
             all = false;
             continue;
         }
-        uint8_t *item = self->items + (self->pages[word].row_end - WORD_BITS + index % WORD_BITS) * size;
+        uint8_t *item = small_item(self, index);
         self->has[word] ^= bit;
         memset(item, 0, 8);
         memset(item + size - 8, 0, 8);
@@ -133,12 +152,6 @@ static size_t count(rkn_component *component) {
     return total;
 }
 
-static inline uint8_t *occupy(column *self, uint32_t index) {
-    self->has[index / WORD_BITS] |= bit_of(index);
-    self->version++;
-    return column_item(self, index);
-}
-
 __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_component *component) {
     if (!is_alive(entity)) {
         (void)refuse("cannot add %s: the entity %s", component->type->name,
@@ -152,7 +165,9 @@ __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_co
         (void)refuse("cannot add %s: %s", component->type->name, rkn_error());
         return NULL;
     }
-    uint8_t *item = occupy(self, entity.index);
+    self->has[entity.index / WORD_BITS] |= bit_of(entity.index);
+    self->version++;
+    uint8_t *item = column_item(self, entity.index);
     if (self->defaults)
         memcpy(item, self->defaults, self->stride);
     else
@@ -163,11 +178,15 @@ __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_co
 // The caller writes the value.
 static void *add(rkn_entity entity, rkn_component *component) {
     column *self = component->column;
-    bool plain = self && entity.index / WORD_BITS < self->words && entity.generation != 0 &&
-                 scene->generations[entity.index] == entity.generation && !self->removing &&
-                 self->stride == component->type->size &&
-                 self->pages[entity.index >> self->page_shift].row_end;
-    return __builtin_expect(plain, 1) ? occupy(self, entity.index) : add_in_any_case(entity, component);
+    uint32_t word = entity.index / WORD_BITS;
+    if (__builtin_expect(!self || word >= self->plain_words || !entity.generation ||
+                             scene->generations[entity.index] != entity.generation ||
+                             !self->pages[word].row_end,
+                         0))
+        return add_in_any_case(entity, component);
+    self->has[word] |= bit_of(entity.index);
+    self->version++;
+    return small_item(self, entity.index);
 }
 
 static void *get(rkn_entity entity, rkn_component *component) {

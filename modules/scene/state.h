@@ -54,6 +54,7 @@ typedef struct {
     uint8_t *items;
     size_t stride;
     uint32_t words, page_shift;
+    uint32_t plain_words; // `words`, or 0 where adding takes more than a bit: it is large or declared.
 
     uint64_t version;
     void (*removing)(rkn_entity entity, void *component);
