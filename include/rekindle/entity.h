@@ -155,6 +155,11 @@ RKN_INLINE bool rkn_entity_component_at(rkn_entity entity, size_t index, rkn_com
 #define RKN_PICK_THIRD_(first, second, third, ...) third
 #define RKN_UNWRAP_(...) __VA_ARGS__
 
+RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
+    if (component) __builtin_memcpy(component, value, size);
+    return component;
+}
+
 // clang-format off
 #define RKN_ADD_(entity, type, ...)                                                                     \
     __extension__({                                                                                     \
@@ -163,8 +168,7 @@ RKN_INLINE bool rkn_entity_component_at(rkn_entity entity, size_t index, rkn_com
         void *rkn_added = rkn_entity_table()->add(entity, RKN_COMPONENT(type));                         \
         _Pragma("GCC diagnostic pop")                                                                   \
         (void)RKN_THIRD_(RKN_COMPONENT_##type);                                                         \
-        if (rkn_added) *(__typeof__(type) *)rkn_added = rkn_value;                                      \
-        (__typeof__(type) *)rkn_added;                                                                  \
+        (__typeof__(type) *)rkn_store_(rkn_added, &rkn_value, sizeof rkn_value);                        \
     })
 
 // What a loop keeps in registers: its address is never taken.
@@ -193,7 +197,6 @@ typedef struct {
 #define RKN_TERMS_5_(each, loop, term, ...) RKN_APPLY_(each, loop, 4, RKN_UNWRAP_ term) RKN_TERMS_4_(each, loop, __VA_ARGS__)
 #define RKN_TERMS_6_(each, loop, term, ...) RKN_APPLY_(each, loop, 5, RKN_UNWRAP_ term) RKN_TERMS_5_(each, loop, __VA_ARGS__)
 
-// NOLINTBEGIN(bugprone-macro-parentheses): these arguments are types and declarators.
 #define RKN_TERM_DECLARE_(loop, at, type, pointer) \
     for (__typeof__(type) *pointer __attribute__((unused)) = NULL; loop.open; loop.open = 0)
 #define RKN_TERM_NAME_(terms, at, type, pointer) terms[at] = RKN_COMPONENT(type); rkn_term_count++;
@@ -221,5 +224,4 @@ typedef struct {
          })) &&                                                                                         \
          (RKN_TERMS_(RKN_TERM_TAKE_, loop, __VA_ARGS__)                                                 \
           entity.index = loop.next, entity.generation = run.generations[loop.next++], true);)
-// NOLINTEND(bugprone-macro-parentheses)
 // clang-format on

@@ -42,13 +42,16 @@ static look look_of(const rkn_emitter *from) {
                   .spins = from->spin != 0 || from->spin_spread != 0};
 }
 
+static bool same_look(const look *a, const look *b) {
+    return memcmp(a, b, sizeof *a) == 0; // NOLINT(bugprone-suspicious-memory-comparison): it has no padding.
+}
+
 // The batch last used, if it still suits; or else a new one.
 static batch *batch_with_room(const look *wanted, uint32_t *last) {
     rkn_block *block = particles->batches;
     batch *batches = block->items;
     if (*last < block->count && rkn_slot_in_use(&batches[*last].slot) && batches[*last].count < BATCH_SIZE &&
-        memcmp(&batches[*last].look, wanted, sizeof *wanted) ==
-            0) // NOLINT(bugprone-suspicious-memory-comparison)
+        same_look(&batches[*last].look, wanted))
         return &batches[*last];
 
     if (rkn_slots_needed_(batches, block->count) > MAX_BATCHES) {

@@ -81,7 +81,8 @@ static inline bench_box *bench_still_boxes_make(const bench_run *run) {
     bench_box *boxes = (bench_box *)bench_alloc((size_t)count, sizeof *boxes);
     for (int i = 0; i < count; i++) {
         boxes[i].x = (float)(i % columns * BENCH_RAY_LOT + bench_random((uint64_t)i, 0, 2, 22));
-        boxes[i].y = (float)(i / columns * BENCH_RAY_LOT + bench_random((uint64_t)i, 1, 2, 22));
+        int row = i / columns;
+        boxes[i].y = (float)(row * BENCH_RAY_LOT + bench_random((uint64_t)i, 1, 2, 22));
         boxes[i].width = bench_box_extent(i, 2, false);
         boxes[i].height = bench_box_extent(i, 3, false);
     }
