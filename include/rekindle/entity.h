@@ -156,7 +156,10 @@ RKN_INLINE bool rkn_entity_component_at(rkn_entity entity, size_t index, rkn_com
 #define RKN_UNWRAP_(...) __VA_ARGS__
 
 RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
-    if (component) __builtin_memcpy(component, value, size);
+#ifndef __clang_analyzer__ // It would take this test as a reason to ask every caller for one.
+    if (!component) return NULL;
+#endif
+    __builtin_memcpy(component, value, size);
     return component;
 }
 

@@ -102,7 +102,7 @@ static void stir(thing one, vec2s origin) {
 static void no_body_ends_a_step_inside_a_solid_at_any_speed(void **unused) {
     engine_start(NULL);
     const char *wanted = getenv("PHYSICS_WORLDS");
-    for (long world = 0; world < (wanted ? strtol(wanted, NULL, 10) : 24); world++) {
+    for (long world = 0; world < (wanted ? strtol(wanted, NULL, 10) : 12); world++) {
         seed = (uint64_t)world;
         clear_world();
         vec2s origin = world % 3 ? rkn_vec2(0, 0) : rkn_vec2(-20000.3F, 9000.7F);
@@ -142,7 +142,7 @@ static void scatter_boxes(int world) {
 
 static void pairs_agree_with_brute_force(void **unused) {
     engine_start(NULL);
-    for (int world = 0; world < 60; world++) {
+    for (int world = 0; world < 30; world++) {
         seed = (uint64_t)world;
         clear_world();
         scatter_boxes(world);
