@@ -102,6 +102,8 @@ static void restore_handlers(void) {
 }
 
 static void handle_signal(int signal, siginfo_t *info, void *context) {
+    // With nothing blocked here, a jump has no mask to restore, which would cost a system call in every run.
+    pthread_sigmask(SIG_SETMASK, &((const ucontext_t *)context)->uc_sigmask, NULL);
     bool is_poke = signal == GUARD_POKE_SIGNAL;
     if (!is_poke) trap_catch_unwinder();
     watchdog_stand_still_if_abandoned();
@@ -143,10 +145,8 @@ static bool start_catching(void) {
     }
     trap_prepare();
     is_main_thread = true;
-    // With nothing blocked in the handler, a jump out of it has no mask to restore, which would cost a system
-    // call in every run.
     struct sigaction action = {.sa_sigaction = handle_signal,
-                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     for (size_t i = 0; i < RKN_COUNT(signals); i++) sigaction(signals[i], &action, &guard.earlier[i]);
     return true;
 }

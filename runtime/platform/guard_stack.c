@@ -8,12 +8,14 @@
 #include <sanitizer/asan_interface.h>
 #endif
 
+// From low addresses to high. Sanitizers take a jump to be valid only if it goes up, as from a handler it
+// does.
 enum {
+    HANDLER_BYTES = 256 << 10,
     BELOW_BYTES = 256 << 20, // Only address space. It is wide so that a huge local array cannot jump it.
     STACK_BYTES = 8 << 20,
     ABOVE_BYTES = 1 << 20,
-    HANDLER_BYTES = 256 << 10,
-    ALL_BYTES = BELOW_BYTES + STACK_BYTES + ABOVE_BYTES + HANDLER_BYTES,
+    ALL_BYTES = HANDLER_BYTES + BELOW_BYTES + STACK_BYTES + ABOVE_BYTES,
 };
 
 static struct {
@@ -29,15 +31,16 @@ static struct {
 bool stacks_create(void) {
     uint8_t *mapping = mmap(NULL, ALL_BYTES, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (mapping == MAP_FAILED) return false;
-    stack_t handler = {.ss_sp = mapping + ALL_BYTES - HANDLER_BYTES, .ss_size = HANDLER_BYTES};
-    if (mprotect(mapping + BELOW_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0 ||
+    stack_t handler = {.ss_sp = mapping, .ss_size = HANDLER_BYTES};
+    uint8_t *bottom = mapping + HANDLER_BYTES + BELOW_BYTES;
+    if (mprotect(bottom, STACK_BYTES, PROT_READ | PROT_WRITE) != 0 ||
         mprotect(handler.ss_sp, HANDLER_BYTES, PROT_READ | PROT_WRITE) != 0 ||
         sigaltstack(&handler, &stacks.earlier_handler_stack) != 0) {
         munmap(mapping, ALL_BYTES);
         return false;
     }
     stacks.mapping = mapping;
-    stacks.bottom = mapping + BELOW_BYTES;
+    stacks.bottom = bottom;
     stacks.top = stacks.bottom + STACK_BYTES;
     return true;
 }
@@ -49,7 +52,7 @@ void stacks_destroy(void) {
 }
 
 rkn_trap_kind stack_judge(uintptr_t address) {
-    if (address - (uintptr_t)stacks.mapping < BELOW_BYTES) return RKN_TRAP_STACK_OVERFLOW;
+    if ((uintptr_t)stacks.bottom - 1 - address < BELOW_BYTES) return RKN_TRAP_STACK_OVERFLOW;
     if (address - (uintptr_t)stacks.top < ABOVE_BYTES) return RKN_TRAP_STACK_SMASHED;
     return RKN_TRAP_NONE;
 }

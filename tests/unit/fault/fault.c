@@ -24,13 +24,14 @@ typedef struct {
 } game;
 
 static int *volatile nowhere;
+static char *volatile literal = (char *)"read only";
 static void (*volatile no_function)(void);
 static volatile int zero, one = 1, sink;
 static game *state(void) { return rkn_loop_game_state(); }
 
 // NOLINTBEGIN(clang-analyzer-*)
 MISTAKE read_null(void) { sink = *nowhere; }
-MISTAKE write_wild(void) { nowhere[(size_t)1 << 40] = 1; }
+MISTAKE write_literal(void) { *literal = 1; }
 MISTAKE call_null(void) { no_function(), sink = 0; }
 MISTAKE divide(void) { sink = sink / zero; }
 MISTAKE fail_engine_assertion(void) { rkn_assert(zero); }
@@ -40,15 +41,16 @@ MISTAKE pass_bad_argument(void) { rkn_config_text((const char *)nowhere + 8), si
 MISTAKE overrun(void) { ((volatile int *)state()->tail)[3 + one] = 1; }
 
 MISTAKE recurse(void) {
-    volatile int frame[128];
-    frame[0] = 1;
+    volatile int frame[256]; // Large, or ThreadSanitizer's own record of the calls overflows first.
+    frame[zero] = 1;
     if (one) recurse();
-    sink = frame[0];
+    sink = frame[zero];
 }
 
 MISTAKE smash(void) {
     char name[8];
-    volatile char *volatile at = name;
+    static volatile char *volatile at; // Out of its own reach.
+    at = name;
     for (int i = 0; i < 200; i++) at[i] = 'A';
 }
 
@@ -63,7 +65,7 @@ static const struct {
     const char *function;
 } mistakes[] = {
     {read_null, RKN_TRAP_NULL_READ, "read_null"},
-    {write_wild, RKN_TRAP_BAD_WRITE, "write_wild"},
+    {write_literal, RKN_TRAP_BAD_WRITE, "write_literal"},
     {call_null, RKN_TRAP_BAD_CALL, "call_null"},
     {divide, RKN_TRAP_DIVISION, "divide"},
     {fail_engine_assertion, RKN_TRAP_ASSERTION, "fail_engine_assertion"},
@@ -126,7 +128,7 @@ static bool backtrace_has(const rkn_fault *fault, const char *function) {
 }
 
 static void survive_each_mistake(rkn_phase phase) {
-    engine_start("--attended", "fault.hang_seconds=0.05", "log.level=off");
+    engine_start("--attended", "fault.hang_seconds=0.05");
     const char *rounds = getenv("REKINDLE_FAULT_ROUNDS");
     uint32_t faults = 0;
     for (size_t i = 0; i < RKN_COUNT(mistakes); i++) {
