@@ -48,10 +48,10 @@ MISTAKE recurse(void) {
 }
 
 MISTAKE smash(void) {
-    char name[8];
-    static volatile char *volatile at; // Out of its own reach.
-    at = name;
-    for (int i = 0; i < 200; i++) at[i] = 'A';
+    static volatile int at; // Out of its own reach.
+    volatile char name[8];
+    for (at = 0; at < 200; at++) name[at] = 'A';
+    (void)name[0];
 }
 
 MISTAKE spin(void) {
