@@ -104,7 +104,7 @@ RKN_INLINE void rkn_scene_draw(void) { rkn_scene_table()->draw(); }
 RKN_INLINE rkn_entity rkn_scene_pick(vec2s point) { return rkn_scene_table()->pick(point); }
 
 // Starts to load the next scene while this one goes on. At the end of the step in which that has finished,
-// this one exits; its entities, timers, subscriptions and voices end; the next one enters; and assets that
+// this one exits; its entities, timers and subscriptions end; the next one enters; and assets that
 // only the old one held are released. Asking again before then replaces the request.
 RKN_INLINE bool rkn_scene_switch_with(const rkn_scene_desc *desc) {
     return rkn_scene_table()->switch_to(desc, sizeof *desc);
