@@ -86,9 +86,11 @@ class Sources(Case):
                                   "-Doptimization=0")
         self.assertEqual(done.returncode, 0, done.stdout)
         left_out = dict(re.findall(r"(\S+) is left out: it needs (\S+)", done.stdout))
-        self.assertEqual((left_out["audio-openal"], left_out["render-gl"]), ("libopenal-dev", "python3-glad"))
+        self.assertEqual((left_out["render-gl"], left_out["tests"]), ("python3-glad", "libcmocka-dev"))
+        self.assertIn(left_out["tilemap"], ("libexpat1-dev", "libjansson-dev"))
         run("ninja", "-C", self.folder / "build")
-        self.assertFalse((self.folder / "build/modules/audio-openal.so").exists())
+        for name in ("audio-openal", "render-gl", "tilemap"):
+            self.assertFalse((self.folder / f"build/modules/{name}.so").exists())
         program = self.folder / "build/rekindle"
         self.rekindle("new", "coin-run", program=program)
         self.rekindle("run", "coin-run", "--headless", "--ticks", 2, program=program)
