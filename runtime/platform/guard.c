@@ -45,7 +45,7 @@ static void copy_text(char *to, size_t capacity, const char *text) {
 }
 
 // Ends a handler: back to the run's caller if that is safe, and otherwise to the last words.
-static _Noreturn void leave(rkn_trap *trap, bool safe) {
+GUARD_LOCKLESS static _Noreturn void leave(rkn_trap *trap, bool safe) {
     if (trap_read_frames(trap)) safe = false;
     copy_text(trap->assertion, sizeof trap->assertion, rkn_log_take_assertion());
     copy_text(trap->last_memory_operation, sizeof trap->last_memory_operation, rkn_memory_last_operation());
@@ -67,7 +67,7 @@ static bool has_game_frame(const rkn_trap *trap) {
 
 // Jumping out of the C library or the engine would leave them half way through something. So a late run is
 // left only in the game's own code; if it is in a call, the fence stops it when that returns.
-static void handle_poke(void *context) {
+GUARD_LOCKLESS static void handle_poke(void *context) {
     run_lateness lateness = in_run() ? watchdog_lateness() : RUN_ON_TIME;
     if (lateness == RUN_ON_TIME) return;
     rkn_trap trap = {.kind = RKN_TRAP_HANG};
@@ -80,13 +80,13 @@ static void handle_poke(void *context) {
         watchdog_forgive();
 }
 
-static void handle_fence(void *context) {
+GUARD_LOCKLESS static void handle_fence(void *context) {
     if (!is_main_thread) return; // It tries again until the main thread has lowered the fence.
     fence_lower();
     if (in_run() && watchdog_lateness() != RUN_ON_TIME && !took_a_lock()) handle_poke(context);
 }
 
-static void handle_fault(int signal, const siginfo_t *info, void *context) {
+GUARD_LOCKLESS static void handle_fault(int signal, const siginfo_t *info, void *context) {
     rkn_trap trap = {0};
     watch_verdict verdict = watch_judge(signal, info, context, &trap);
     if (verdict == WATCH_GO_ON) return;
@@ -101,7 +101,7 @@ static void restore_handlers(void) {
     for (size_t i = 0; i < RKN_COUNT(signals); i++) sigaction(signals[i], &guard.earlier[i], NULL);
 }
 
-static void handle_signal(int signal, siginfo_t *info, void *context) {
+GUARD_LOCKLESS static void handle_signal(int signal, siginfo_t *info, void *context) {
     // With nothing blocked here, a jump has no mask to restore, which would cost a system call in every run.
     pthread_sigmask(SIG_SETMASK, &((const ucontext_t *)context)->uc_sigmask, NULL);
     bool is_poke = signal == GUARD_POKE_SIGNAL;

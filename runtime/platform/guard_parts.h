@@ -13,6 +13,10 @@
 #define GUARD_UNDER_ASAN
 #endif
 
+// For what a handler runs on its way to a call that does not return. AddressSanitizer would tidy the stacks
+// before each such call, which takes locks that the faulting code may hold.
+#define GUARD_LOCKLESS __attribute__((no_sanitize("address")))
+
 // Debuggers pass SIGVTALRM on in silence. ThreadSanitizer would hold it back until the endless loop ends.
 #if defined(__SANITIZE_THREAD__) || __has_feature(thread_sanitizer)
 #define GUARD_POKE_SIGNAL SIGSYS

@@ -86,7 +86,7 @@ static void time_round(tally *so_far, int64_t round) {
     pthread_kill(dog.main_thread, GUARD_POKE_SIGNAL);
 }
 
-static _Noreturn void exit_with_epitaph(void) {
+GUARD_LOCKLESS static _Noreturn void exit_with_epitaph(void) {
     const char *text = dog.epitaph;
     if (text && write(STDERR_FILENO, text, strlen(text)) < 0) _exit(1);
     _exit(1);
@@ -163,7 +163,7 @@ void watchdog_forgive(void) {
 void watchdog_set_epitaph(const char *text) { dog.epitaph = text; }
 
 // A thread that stands still is also the deadline of the last words.
-static _Noreturn void stand_still(void) {
+GUARD_LOCKLESS static _Noreturn void stand_still(void) {
     if (pthread_equal(pthread_self(), dog.thread)) exit_with_epitaph();
     if (pthread_equal(pthread_self(), dog.main_thread)) dog.main_stands_still = true;
     struct timespec left = {LAST_WORDS_SECONDS, 0};
@@ -171,11 +171,11 @@ static _Noreturn void stand_still(void) {
     exit_with_epitaph();
 }
 
-void watchdog_stand_still_if_abandoned(void) {
+GUARD_LOCKLESS void watchdog_stand_still_if_abandoned(void) {
     if (dog.abandoned) stand_still();
 }
 
-void watchdog_abandon(const rkn_trap *trap) {
+GUARD_LOCKLESS void watchdog_abandon(const rkn_trap *trap) {
     if (!atomic_exchange(&dog.abandoned, true)) {
         dog.trap = *trap;
         dog.epitaph = "the game has crashed, and no report could be written\n";

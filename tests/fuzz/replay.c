@@ -45,7 +45,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
     (void)argc, (void)argv;
-    engine_start("log.level=off", "modules.fault=none");
+    engine_start("log.level=off");
     return 0;
 }
 

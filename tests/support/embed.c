@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 extern const rkn_module rkn_module_entry;
+__attribute__((weak)) int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum { MAX_WORDS = 96, PATH_RING = 32, KEPT_LOG_BYTES = 1 << 20 };
 
@@ -142,6 +143,8 @@ static int gather_words(const char *const *settings, const char **words) {
     words[count++] = "rekindle";
     words[count++] = engine.folder;
     for (size_t i = 0; i < RKN_COUNT(defaults); i++) words[count++] = "--set", words[count++] = defaults[i];
+    // A fuzzer must see each crash itself, to keep the input.
+    if (LLVMFuzzerTestOneInput) words[count++] = "--set", words[count++] = "modules.fault=none";
     bool windowed = false, attended = false;
     for (; *settings && count + 3 < MAX_WORDS; settings++) {
         bool opens_window = strcmp(*settings, "--windowed") == 0;
