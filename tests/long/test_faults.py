@@ -12,6 +12,7 @@ import test_timeline
 
 class Faults(support.Case):
     def test_each_kind_is_survived_a_hundred_times_running(self):
+        subprocess.run(["ninja", "-C", support.BUILD, "tests/unit/fault-recovery"], check=True, capture_output=True)
         done = subprocess.run([support.BUILD / "tests/unit/fault-recovery", "each_kind"], capture_output=True, text=True,
                               env={**self.environment, "REKINDLE_FAULT_ROUNDS": "100"})
         self.assertEqual(re.findall(r"\d+ passed, \d+ failed", done.stdout), ["3 passed, 0 failed"], done.stdout[-4000:])
