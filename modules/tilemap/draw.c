@@ -6,6 +6,7 @@
 enum { BATCH_QUADS = 512 };
 
 #define SIXTH_OF_A_TURN 1.0471976F
+#define TIE_BREAK (1.0F / 128)
 
 typedef struct {
     const level_view *view;
@@ -15,6 +16,7 @@ typedef struct {
     vec2s origin;     // which is here.
     rkn_color tint;
     int32_t draw_layer;
+    uint32_t pass;
 
     uint32_t image;
     size_t count;
@@ -98,16 +100,17 @@ static inline void draw_tile(painter *self, rkn_tile used, vec2s foot, rkn_color
 
 static void draw_stack(painter *self, uint32_t cell, vec2s foot) {
     const stacked_tile *each = &self->view->map->stacks.items[cell & ~TILE_STACK];
-    do
-        draw_tile(self, each->tile, rkn_vec2(foot.x + each->offset.x, foot.y + each->offset.y),
-                  0xffffff00U | each->alpha);
-    while (!(each++)->is_last);
+    do {
+        if (each->pass == self->pass)
+            draw_tile(self, each->tile, rkn_vec2(foot.x + each->offset.x, foot.y + each->offset.y),
+                      0xffffff00U | each->alpha);
+    } while (!(each++)->is_last);
 }
 
 static inline void draw_cell(painter *self, uint32_t cell, vec2s foot) {
     if (cell & TILE_STACK)
         draw_stack(self, cell, foot);
-    else if (cell)
+    else if (cell && self->pass == 0)
         draw_tile(self, cell, foot, RKN_WHITE);
 }
 
@@ -188,8 +191,10 @@ static void draw_tiles(painter *self) {
 
 static void draw_objects(painter *self) {
     const map_model *map = self->view->map;
-    // Objects have their layer's offset in them already.
-    self->origin = rkn_vec2(self->origin.x - self->layer->offset.x, self->origin.y - self->layer->offset.y);
+    // Objects have their layer's offset in them already. One that is half a pixel in goes to the next, as in
+    // Tiled.
+    self->origin = rkn_vec2(self->origin.x - self->layer->offset.x + TIE_BREAK,
+                            self->origin.y - self->layer->offset.y + TIE_BREAK);
     each_in (object, map->objects, self->layer->objects) {
         const rkn_object *shown = &object->shown;
         if (!object->tile || !shown->visible || edits_style(self->view->entity, NULL, shown->id)) continue;
@@ -239,7 +244,8 @@ void level_draw(const level_view *view, int32_t draw_layer, double seconds, bool
         self.visible.x -= self.origin.x, self.visible.y -= self.origin.y;
         // A style shows even a layer that the editor hides.
         if ((!layer->visible && !style) || (self.tint & 0xff) == 0) continue;
-        if (layer->kind == LAYER_TILES) draw_tiles(&self);
+        for (self.pass = 0; layer->kind == LAYER_TILES && self.pass <= layer->last_pass; self.pass++)
+            draw_tiles(&self);
         if (layer->kind == LAYER_OBJECTS && layer->has_pictures) draw_objects(&self);
         if (layer->kind == LAYER_IMAGE && layer->image) draw_image(&self);
     }

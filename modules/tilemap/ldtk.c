@@ -216,6 +216,28 @@ static placed_tile place_tile(ldtk_reader *self, const node *from, const map_lay
          .alpha = (uint8_t)color_of_opacity(node_float(self->files, from, "a", 1))}};
 }
 
+// LDtk paints tiles in the order listed, and we paint cell by cell. So a tile that reaches out of its cell
+// goes in a later pass than those under it, and those over it in a later one still.
+static bool assign_pass(rkn_map *next_pass, placed_tile *placed, float grid, float side) {
+    enum { MAX_PASS = 31, MAX_REACH = 8 };
+    vec2s from = rkn_vec2(placed->tile.offset.x, placed->tile.offset.y + grid - side);
+    bool reaches_out = from.x != 0 || from.y != 0 || side > grid;
+    int32_t left = placed->column + (int32_t)fmaxf(fminf(floorf(from.x / grid), MAX_REACH), -MAX_REACH);
+    int32_t top = placed->row + (int32_t)fmaxf(fminf(floorf(from.y / grid), MAX_REACH), -MAX_REACH);
+    int32_t span = reaches_out ? (int32_t)fminf(ceilf(side / grid) + 1, MAX_REACH) : 1;
+    uint64_t pass = 0;
+    for (int marking = 0; marking <= reaches_out; marking++) {
+        for (int32_t i = 0; i < span * span; i++) {
+            uint64_t key = (uint64_t)(top + i / span + MAX_REACH + 1) << 32 | (uint32_t)(left + i % span);
+            const uint64_t *under = rkn_map_find(next_pass, key);
+            if (!marking && under && *under > pass) pass = *under;
+            if (marking && !rkn_map_put(next_pass, key, pass + 2)) return false;
+        }
+    }
+    placed->tile.pass = (uint8_t)(pass + reaches_out < MAX_PASS ? pass + reaches_out : MAX_PASS);
+    return true;
+}
+
 // A cell with one plain tile holds it; any other points to a stack.
 static void store_tiles(ldtk_reader *self, const node *from, const map_layer *layer, placed_tile *placed,
                         size_t count) {
@@ -226,8 +248,8 @@ static void store_tiles(ldtk_reader *self, const node *from, const map_layer *la
         stacked_tile *tile = &each->tile;
         tile->is_last =
             each + 1 == placed + count || each[1].column != each->column || each[1].row != each->row;
-        bool is_plain =
-            !*cell && tile->is_last && tile->alpha == 255 && tile->offset.x == 0 && tile->offset.y == 0;
+        bool is_plain = !*cell && tile->is_last && tile->pass == 0 && tile->alpha == 255 &&
+                        tile->offset.x == 0 && tile->offset.y == 0;
         uint32_t value = is_plain ? tile->tile : TILE_STACK | (uint32_t)self->map->stacks.count;
         if (!is_plain && !model_add(self->reader, from, stacks, *tile)) return;
         if (!*cell) *cell = value;
@@ -251,6 +273,13 @@ static void add_tile_layer(ldtk_reader *self, const node *from, const node *defi
     for (const node *each = tiles.count ? first : NULL; each && !self->files->failed; each = each->next)
         if (!rkn_array_push(&placed, place_tile(self, each, &layer, tiles, pivot)))
             node_fail(self->files, each, "%s", rkn_error());
+    rkn_map next_pass = {0};
+    rkn_array_each (each, &placed) {
+        if (!assign_pass(&next_pass, each, layer.cell_size.x, self->map->tiles.items[tiles.first].size.x))
+            node_fail(self->files, from, "%s", rkn_error());
+        if (each->tile.pass > layer.last_pass) layer.last_pass = each->tile.pass;
+    }
+    rkn_map_free(&next_pass);
     store_tiles(self, from, &layer, placed.items, placed.count);
     rkn_array_free(&placed);
     (void)model_add(self->reader, from, layers, layer);

@@ -62,7 +62,7 @@ typedef struct {
 typedef struct {
     rkn_tile tile;
     vec2s offset;
-    uint8_t alpha;
+    uint8_t alpha, pass;
     bool is_last;
 } stacked_tile;
 
@@ -91,6 +91,7 @@ typedef struct {
     cell_area cells;
     cell_area chunks;    // Those that are stored.
     uint32_t chunk_grid; // Where their indices begin in `chunk_grids`.
+    uint32_t last_pass;  // Tiles that reach over their neighbours are drawn in several.
     uint32_t tile_base;  // Added to a cell's number.
 
     uint32_t image;

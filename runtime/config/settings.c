@@ -180,8 +180,9 @@ static bool is_unknown(const config_entry *entry, const char **suggestion) {
         rkn_nearest nearest = {.word = entry->key + strlen(modules)};
         if (rkn_loop_launch()->packed || loader_knows_key(nearest.word, &nearest)) return false;
         *suggestion = nearest.best ? rkn_intern_printf("%s%s", modules, nearest.best) : NULL;
+        // A file may be for a module that the game will call later, and "none" for one that is not installed.
         return nearest.best ||
-               !loader_choice_is_path(entry->value); // A module that the game will call later.
+               !(loader_choice_is_path(entry->value) || rkn_equal_nocase(entry->value, "none"));
     }
     if (setting || is_for_idle_module(entry->key)) return false;
     *suggestion = nearest_declared(entry->key);
