@@ -6,7 +6,7 @@
 enum { BATCH_QUADS = 512 };
 
 #define SIXTH_OF_A_TURN 1.0471976F
-#define TIE_BREAK (1.0F / 128)
+#define TIE_BREAK (1.0F / 32)
 
 typedef struct {
     const level_view *view;
