@@ -7,7 +7,8 @@
 //
 // Blocks are heard in order, unchanged and without a gap, as long as they come in time. When they do not
 // there is silence, and then the stream goes on. A back end that has lost its device looks for another, and
-// meanwhile takes blocks at the same pace. One that finds none at first fails to start.
+// meanwhile takes blocks at the same pace. One that finds none at first fails to start; under --headless it
+// starts, opens none, and is not audible.
 #pragma once
 
 #include <rekindle/base.h>
@@ -42,3 +43,18 @@ RKN_INLINE bool rkn_audio_ready(void) { return rkn_audio_table()->ready(); }
 
 // Once after each rkn_audio_ready() that was true. The block is copied.
 RKN_INLINE void rkn_audio_write(const rkn_audio_block *block) { rkn_audio_table()->write(block); }
+
+// For a back end without a device: takes blocks as fast as one would play them. Zeroed is empty.
+typedef struct {
+    uint64_t busy_until_ns;
+} rkn_audio_pace;
+
+#define RKN_AUDIO_BLOCK_NS ((uint64_t)1000000000 * RKN_AUDIO_BLOCK_FRAMES / RKN_AUDIO_RATE)
+
+RKN_INLINE bool rkn_audio_pace_ready(const rkn_audio_pace *pace, uint32_t blocks, uint64_t now_ns) {
+    return pace->busy_until_ns <= now_ns + (blocks - 1) * RKN_AUDIO_BLOCK_NS;
+}
+
+RKN_INLINE void rkn_audio_pace_write(rkn_audio_pace *pace, uint64_t now_ns) {
+    pace->busy_until_ns = (pace->busy_until_ns > now_ns ? pace->busy_until_ns : now_ns) + RKN_AUDIO_BLOCK_NS;
+}

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <rekindle/entity.h>
+#include <rekindle/sound.h>
 #include <rekindle/texture.h>
 
 // Built-in components
@@ -80,6 +81,7 @@ typedef struct {
     const char *(*next)(void);
     float (*progress)(void);
     uint64_t (*switches)(void);
+    bool (*attach_voice)(rkn_entity entity, rkn_voice voice);
 } rkn_scene_api;
 
 #define RKN_SCENE_INTERFACE "rkn.scene/1", "scene", 0, RKN_REQUIRED
@@ -95,6 +97,12 @@ RKN_INLINE bool rkn_teleport(rkn_entity entity, vec2s pos) {
 
 // Where it shows in this frame, for drawing that goes with it. In a step it is the transform's `pos`.
 RKN_INLINE vec2s rkn_drawn_pos(rkn_entity entity) { return rkn_scene_table()->drawn_pos(entity); }
+
+// From now on the voice sounds from the entity's transform, if it has one, and stops when the entity is
+// destroyed. False if either has ended.
+RKN_INLINE bool rkn_attach_voice(rkn_entity entity, rkn_voice voice) {
+    return rkn_scene_table()->attach_voice(entity, voice);
+}
 
 // Draws the sprites now, through whatever is pushed, in place of this frame's automatic drawing: for a
 // canvas, a shader or a split screen.

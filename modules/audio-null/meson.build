@@ -1,0 +1,1 @@
+module_specs += {'audio-null': {'sources': files('null.c')}}

@@ -1,0 +1,1 @@
+module_specs += {'audio-openal': {'sources': files('openal.c'), 'libraries': ['openal']}}

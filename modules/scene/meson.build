@@ -1,3 +1,3 @@
 module_specs += {'scene': {
-  'sources': files('columns.c', 'entities.c', 'module.c', 'query.c', 'sprites.c', 'stage.c', 'transforms.c'),
+  'sources': files('columns.c', 'entities.c', 'module.c', 'query.c', 'sprites.c', 'stage.c', 'transforms.c', 'voices.c'),
 }}

@@ -15,7 +15,7 @@ static void restore(void) {
 static bool start(void) {
     rkn_block *block =
         rkn_world_block(.name = "scene.stage", .type = RKN_TYPE(stage), .flags = RKN_BLOCK_SINGLE);
-    if (!block || !entities_start()) return false;
+    if (!block || !entities_start() || !voices_start()) return false;
     scene->stage = block->items;
     restore();
     return true;
@@ -40,13 +40,16 @@ static const rkn_scene_api scene_table = {
     .next = stage_next,
     .progress = stage_progress,
     .switches = stage_switches,
+    .attach_voice = voices_attach,
 };
 
-RKN_MODULE("scene", .state = &rkn_state,
+RKN_MODULE("scene", .state = &rkn_state, .optional = "sound",
            RKN_PROVIDES(RKN_TABLE(RKN_ENTITY_INTERFACE, entity_table),
                         RKN_TABLE(RKN_SCENE_INTERFACE, scene_table)),
-           RKN_HOOKS({RKN_PHASE_UI, 10, stage_ui}, {RKN_PHASE_TICK, -900, transforms_remember},
-                     {RKN_PHASE_TICK, 10, stage_tick}, {RKN_PHASE_STEP_END, 100, stage_end_step},
-                     {RKN_PHASE_DRAW, -10, stage_draw}, {RKN_PHASE_DRAW, 100, sprites_end_frame},
-                     {RKN_PHASE_AFTER_SWAP, -900, columns_unbind}, {RKN_PHASE_WORLD_REPLACED, -900, restore}),
+           RKN_HOOKS({RKN_PHASE_STEP_BEGIN, 110, voices_forget_ended},
+                     {RKN_PHASE_STEP_END, 110, voices_follow}, {RKN_PHASE_UI, 10, stage_ui},
+                     {RKN_PHASE_TICK, -900, transforms_remember}, {RKN_PHASE_TICK, 10, stage_tick},
+                     {RKN_PHASE_STEP_END, 100, stage_end_step}, {RKN_PHASE_DRAW, -10, stage_draw},
+                     {RKN_PHASE_DRAW, 100, sprites_end_frame}, {RKN_PHASE_AFTER_SWAP, -900, columns_unbind},
+                     {RKN_PHASE_WORLD_REPLACED, -900, restore}),
            .start = start, .resume = resume, .stop = columns_unbind, .release = columns_release);

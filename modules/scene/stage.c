@@ -88,12 +88,14 @@ static void destroy_entities(void) {
 static void end_activity(const char *group) {
     rkn_timers_release_group(group);
     rkn_events_release_group(group);
+    rkn_sound_release_group(group);
 }
 
 static void use_group(const char *group) {
     rkn_asset_use_group(group);
     rkn_timers_use_group(group);
     rkn_events_use_group(group);
+    rkn_sound_use_group(group);
 }
 
 static void switch_now(stage *self) {

@@ -45,6 +45,11 @@ typedef struct {
     uint32_t steps_waited, steps_to_wait;
 } stage;
 
+typedef struct {
+    rkn_entity entity;
+    rkn_voice voice;
+} owned_voice;
+
 // Outside it
 
 typedef struct {
@@ -76,7 +81,7 @@ typedef struct {
     rkn_array(column *) columns;
     column refused;       // Always empty; stands in where a type could not have a column.
     rkn_component *bound; // Each place that points at a column.
-    rkn_block *generation_block, *alive_block, *records;
+    rkn_block *generation_block, *alive_block, *records, *voices;
     stage *stage;
     bool sprites_drawn;
 } scene_state;
@@ -133,6 +138,12 @@ void transforms_remember(void);
 void sprites_draw(void);
 void sprites_end_frame(void);
 rkn_entity sprites_pick(vec2s point);
+
+// voices.c
+bool voices_start(void);
+bool voices_attach(rkn_entity entity, rkn_voice voice);
+void voices_forget_ended(void);
+void voices_follow(void);
 
 // stage.c
 bool stage_request(const rkn_scene_desc *desc, size_t size);
