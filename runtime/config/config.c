@@ -74,6 +74,7 @@ static bool read_user_layer(config_entries *entries) {
 static bool read_layers(config_entries *entries) {
     if (!read_project_layer(entries) || !read_command_line_layer(entries)) return false;
     const config_entry *name = find_in(entries, "game.name");
+    if (name && !*name->value) name = NULL;
     if (!launch.game_id) launch_name_user_folders(name ? name->value : launch_default_name());
     if (!name &&
         !config_set(entries, (config_entry){rkn_intern("game.name"), launch_default_name(), "default", NULL}))
