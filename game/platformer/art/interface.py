@@ -64,7 +64,7 @@ def glow():
 
 
 def scene(layers, theme, lit):
-    """Ember on a ledge beside a beacon."""
+    """A ledge with a beacon. The game adds Ember, and a beacon that is lit."""
     picture = Picture(*SCREEN)
     for layer in layers:
         picture.put(layer, 0, 14 if layer is not layers[0] else 0)
@@ -80,8 +80,7 @@ def scene(layers, theme, lit):
             picture.put(tile("under \\" if x == 96 else "#########"), x, 164)
         if x != 96 and x % 48 != 16:
             picture.put(tile(("decoration", x // 16 % 4, 0)), x, top - 16)
-    picture.put(sprites.beacon(0.25 if lit else None), 36, 84)
-    return picture.put(sprites.hero(sprites.HERO_TIPS[0], "blink" if lit else "open"), 72, 128)
+    return picture if lit else picture.put(sprites.beacon(None), 36, 84)
 
 
 def ending():

@@ -151,7 +151,8 @@ def save_map(level, tileset):
                 width=level.width, height=level.height, tilewidth=TILE, tileheight=TILE, infinite=0,
                 parallaxoriginx=SCREEN[0] // 2, parallaxoriginy=SCREEN[1] // 2,
                 backgroundcolor="#1f1a3a", nextlayerid=7, nextobjectid=len(objects) + 1)
-    add_properties(root, {"title": level.header["title"], "music": f"music/{level.theme}.ogg"})
+    add_properties(root, {"title": level.header["title"], "weather": level.header["weather"],
+                          "music": f"music/{level.theme}.ogg"})
     node(root, "tileset", firstgid=1, source=f"../tiles/{level.theme}.tsx")
     for i, (name, parallax) in enumerate(backdrops.LAYERS.items(), 1):
         layer = node(root, "imagelayer", id=i, name=name, parallaxx=parallax, parallaxy=0, repeatx=1)
