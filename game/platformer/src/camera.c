@@ -2,8 +2,9 @@
 #include "game.h"
 #include "tuning.h"
 
-#define EYE_HEIGHT 22.0F  // The ground lies this far below the middle of the screen.
-#define FREE_JUMP 56.0F   // Only what goes higher takes the camera along.
+#define EYE_HEIGHT 26.0F // The ground lies this far below the middle of the screen.
+#define FREE_JUMP 56.0F  // Only what goes higher takes the camera along.
+#define PEEK 64.0F       // How far holding down lowers it.
 
 void cut_to_hero(game *g) {
     vec2s pos = rkn_get(g->visit.hero, rkn_transform)->pos;
@@ -25,5 +26,6 @@ void follow_hero(game *g, float dt) {
     rkn_camera *camera = rkn_camera_main();
     camera->lag = CAMERA_LAG;
     float look_down = plunges ? body->velocity.y * CAMERA_LAG : 0;
+    if (body->on_ground && body->velocity.x == 0 && rkn_stick("move").y > 0.6F) look_down = PEEK;
     rkn_camera_follow(camera, rkn_vec2(pos.x + gaze->x, gaze->y - EYE_HEIGHT + look_down));
 }

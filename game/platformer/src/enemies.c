@@ -25,7 +25,8 @@ void place_enemies(rkn_entity level) {
     rkn_each_object (object, level, "walker")
         rkn_add(place_enemy(&object, "walk", rkn_rect_at(-6, -12, 12, 12), true), walker, .direction = -1);
     rkn_each_object (object, level, "hopper")
-        rkn_add(place_enemy(&object, "idle", rkn_rect_at(-6, -12, 12, 12), false), hopper, .crouch_seconds = 0.3F);
+        rkn_add(place_enemy(&object, "idle", rkn_rect_at(-6, -12, 12, 12), false), hopper,
+                .crouch_seconds = 0.3F);
     rkn_each_object (object, level, "flyer") {
         rkn_entity bat = place_enemy(&object, "fly", rkn_rect_at(-6, -13, 12, 10), true);
         rkn_add(bat, flyer, .bob = 8);
@@ -34,14 +35,17 @@ void place_enemies(rkn_entity level) {
 }
 
 static bool ledge_ahead(vec2s pos, float direction) {
-    return !rkn_cast(.from = moved(pos, direction * 7, -12), .to = moved(pos, direction * 7, 16), .mask = SOLID).hit;
+    return !rkn_cast(.from = moved(pos, direction * 7, -12), .to = moved(pos, direction * 7, 16),
+                     .mask = SOLID)
+                .hit;
 }
 
 static void tick_walkers(void) {
     rkn_each (entity, (walker, self), (const enemy, foe), (const rkn_transform, at), (rkn_body, body)) {
         bool too_far = (at->pos.x - foe->home.x) * self->direction > WALKER_RANGE;
         bool blocked = (float)body->on_wall == self->direction;
-        if (too_far || blocked || (body->on_ground && ledge_ahead(at->pos, self->direction))) self->direction *= -1;
+        if (too_far || blocked || (body->on_ground && ledge_ahead(at->pos, self->direction)))
+            self->direction *= -1;
         body->velocity.x = self->direction * WALKER_SPEED;
         rkn_get(entity, rkn_sprite)->flip_x = self->direction < 0;
     }
@@ -50,7 +54,8 @@ static void tick_walkers(void) {
 static void tick_flyers(float dt) {
     rkn_each (entity, (const flyer, self), (enemy, foe), (const rkn_transform, at), (rkn_body, body)) {
         foe->clock += dt / FLYER_PERIOD;
-        vec2s next = moved(foe->home, FLYER_RANGE * (2 * swing(foe->clock + 0.25F) - 1), self->bob * swing(foe->clock * 3));
+        vec2s next = moved(foe->home, FLYER_RANGE * (2 * swing(foe->clock + 0.25F) - 1),
+                           self->bob * swing(foe->clock * 3));
         body->velocity = rkn_vec2((next.x - at->pos.x) / dt, (next.y - at->pos.y) / dt);
     }
 }

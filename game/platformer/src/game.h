@@ -17,7 +17,7 @@ enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 180, LEVEL_COUNT = 3 };
 
 // Drawing layers, from the back. All light is on one, so that it takes one draw call.
 enum { LAYER_PROPS, LAYER_ENEMIES, LAYER_HERO, LAYER_DUST, LAYER_LIGHT, LAYER_WORDS };
-enum { LAYER_HUD, LAYER_CURTAIN = RKN_UI_LAYER + 100 };
+enum { LAYER_CURTAIN = RKN_UI_LAYER + 100 };
 
 // Physics layers, and the tags of tiles.
 enum { SOLID = 1, HERO = 2, PROP = 4, ENEMY = 8 };
@@ -118,8 +118,9 @@ static inline rkn_color faded(rkn_color color, float opacity) {
 
 static inline vec2s moved(vec2s pos, float x, float y) { return rkn_vec2(pos.x + x, pos.y + y); }
 
-#define draw_words(...) \
-    rkn_draw_text(.face = RKN_FACE_PIXEL, .size = 8, .color = CREAM, .outline = 1, .outline_color = INK, __VA_ARGS__)
+#define draw_words(...)                                                                                  \
+    rkn_draw_text(.face = RKN_FACE_PIXEL, .size = 8, .color = CREAM, .outline = 1, .outline_color = INK, \
+                  __VA_ARGS__)
 
 // main.c
 #define FADE_SECONDS 0.35F
@@ -166,7 +167,6 @@ void draw_effects(void);
 
 // hud.c
 const char *clock_text(float seconds);
-void draw_icon(const char *name, float x, float y);
 void draw_hud(const game *g);
 
 // menus.c

@@ -8,7 +8,8 @@
 rkn_entity spawn_hero(vec2s pos) {
     rkn_entity entity = rkn_spawn(pos);
     rkn_add(entity, hero, .hearts = HEARTS);
-    rkn_add(entity, rkn_body, .box = {-5, -14, 10, 14}, .layer = HERO, .mask = SOLID, .detects = PROP | ENEMY);
+    rkn_add(entity, rkn_body, .box = {-5, -14, 10, 14}, .layer = HERO, .mask = SOLID,
+            .detects = PROP | ENEMY);
     rkn_add(entity, rkn_sprite, .origin = {{8, 20}}, .layer = LAYER_HERO);
     rkn_animate(entity, .sheet = rkn_sheet_load("sprites/hero.json"), .tag = "idle");
     set_alight(entity, rkn_vec2(0, -10), 1);
@@ -72,8 +73,8 @@ static void run(rkn_body *body, float direction, float dt) {
     body->velocity.x = approach(body->velocity.x, direction * RUN_SPEED, acceleration * dt);
 }
 
+// Planks and lifts are thin: there is air just below them.
 static bool stands_on_plank(vec2s pos) {
-    // A ray that starts inside a plank passes it, and meets nothing.
     return !rkn_overlap(.box = {pos.x - 5, pos.y + 9, 10, 1}, .mask = SOLID);
 }
 

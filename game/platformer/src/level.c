@@ -29,14 +29,12 @@ static void place_wall(float x, float level_height) {
 // This runs again whenever the map is saved in the editor. All but the hero is then made afresh.
 static void populate(game *g, const rkn_level_loaded *event) {
     rkn_level_info map = rkn_level_describe(event->level);
-    rkn_each (entity, (const placed, from_map))
-        rkn_entity_destroy(entity);
+    rkn_each (entity, (const placed, from_map)) rkn_entity_destroy(entity);
     g->visit.reading = false;
     rkn_camera_main()->bounds = map.rect;
 
     if (!event->again) {
-        rkn_each_object (start, event->level, "player")
-            g->visit.checkpoint = feet_of(&start);
+        rkn_each_object (start, event->level, "player") g->visit.checkpoint = feet_of(&start);
         g->visit.hero = spawn_hero(g->visit.checkpoint);
         cut_to_hero(g);
     }

@@ -3,7 +3,8 @@
 
 void set_menu_theme(void) {
     rkn_ui_set_theme(.panel_texture = rkn_texture_load("ui/panel.png"), .text = CREAM, .dim_text = 0x8f86b8ff,
-                     .accent = AMBER, .text_on_accent = INK, .control = 0x332a5cff, .backdrop = faded(INK, 0.6F));
+                     .accent = AMBER, .text_on_accent = INK, .control = 0x332a5cff,
+                     .backdrop = faded(INK, 0.6F));
 }
 
 static void open_options(game *g) {
@@ -52,9 +53,15 @@ static void pause_menu(game *g) {
     rkn_ui_end_panel();
 }
 
+static void volume_slider(const char *name, const char *bus) {
+    float volume = rkn_bus_setting(bus);
+    if (rkn_ui_slider(name, &volume, .step = 0.1F)) rkn_bus_store_setting(bus, volume);
+}
+
 static void options_menu(game *g) {
     rkn_ui_begin_panel(.title = "Options", .modal = true, .width = 190);
-    VOLUMES
+    volume_slider("Music", "music");
+    volume_slider("Effects", "effects");
     bool fullscreen = rkn_window_fullscreen();
     if (rkn_ui_toggle("Fullscreen", &fullscreen)) rkn_window_set_fullscreen(fullscreen);
     if (rkn_ui_button("Controls")) g->menu = MENU_CONTROLS;
@@ -116,7 +123,8 @@ static void run_menu(game *g) {
         break;
     case MENU_PAUSE: pause_menu(g); break;
     case MENU_LEAVE:
-        if (confirm(g, "Leave this level?", "The beacons that you have lit are saved.", MENU_PAUSE)) go_to_title();
+        if (confirm(g, "Leave this level?", "The beacons that you have lit are saved.", MENU_PAUSE))
+            go_to_title();
         break;
     case MENU_OPTIONS: options_menu(g); break;
     case MENU_CONTROLS: controls_menu(g); break;

@@ -48,18 +48,12 @@ static void place_firefly(const rkn_object *object) {
 void place_props(game *g) {
     rkn_entity level = g->visit.level;
     g->visit.score.sparks = g->visit.score.sparks_in_level = 0;
-    rkn_each_object (object, level, "firefly")
-        place_firefly(&object);
-    rkn_each_object (object, level, "sign")
-        place_prop(&object, SIGN, "idle", 44, 32);
-    rkn_each_object (object, level, "lantern")
-        place_prop(&object, LANTERN, "unlit", 16, 72);
-    rkn_each_object (object, level, "beacon")
-        place_prop(&object, BEACON, "unlit", 24, 96);
-    rkn_each_object (object, level, "spring")
-        place_prop(&object, SPRING, "idle", 12, 8);
-    rkn_each_object (object, level, "lift")
-        place_lift(&object);
+    rkn_each_object (object, level, "firefly") place_firefly(&object);
+    rkn_each_object (object, level, "sign") place_prop(&object, SIGN, "idle", 44, 32);
+    rkn_each_object (object, level, "lantern") place_prop(&object, LANTERN, "unlit", 16, 72);
+    rkn_each_object (object, level, "beacon") place_prop(&object, BEACON, "unlit", 24, 96);
+    rkn_each_object (object, level, "spring") place_prop(&object, SPRING, "idle", 12, 8);
+    rkn_each_object (object, level, "lift") place_lift(&object);
     rkn_each_object (object, level, "coin") {
         rkn_entity spark = place_prop(&object, SPARK, "spin", 14, 14);
         rkn_add(spark, glow, .offset = {{0, -6}}, .radius = 10, .color = faded(AMBER, 0.3F));

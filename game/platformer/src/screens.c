@@ -23,7 +23,8 @@ static void enter_title(game *g) {
 static void draw_title(const game *g) {
     float drop = rkn_ease_between(RKN_EASE_OUT_BACK, -60, 6, g->scene_seconds / 0.9F);
     float bob = 2 * swing(g->scene_seconds / 3);
-    rkn_draw_sprite(.texture = rkn_texture_load("ui/logo.png"), .pos = {{76, drop + bob}}, .layer = LAYER_WORDS);
+    rkn_draw_sprite(.texture = rkn_texture_load("ui/logo.png"), .pos = {{76, drop + bob}},
+                    .layer = LAYER_WORDS);
 }
 
 void go_to_title(void) {
@@ -66,8 +67,8 @@ static void draw_ending(const game *g) {
         rkn_text_format("%d of %d sparks, in %s", all.sparks, all.sparks_in_level, clock_text(all.seconds)),
         "Thank you for playing!",
     };
-    draw_words(.text = "Dawn", .pos = {{160, 10}}, .size = 16, .align = RKN_ALIGN_CENTER, .layer = LAYER_WORDS,
-               .color = faded(AMBER, g->scene_seconds - 0.3F));
+    draw_words(.text = "Dawn", .pos = {{160, 10}}, .size = 16, .align = RKN_ALIGN_CENTER,
+               .layer = LAYER_WORDS, .color = faded(AMBER, g->scene_seconds - 0.3F));
     for (size_t i = 0; i < RKN_COUNT(lines); i++)
         draw_words(.text = lines[i], .pos = {{160, 34 + 12 * (float)i}}, .align = RKN_ALIGN_CENTER,
                    .layer = LAYER_WORDS, .color = faded(CREAM, g->scene_seconds - 1 - (float)i));

@@ -10,9 +10,9 @@
 // Jumping
 #define GRAVITY 900.0F
 #define JUMP_SPEED 320.0F
-#define JUMP_CUT 0.45F     // The share of the rise that is left when the button is let go.
-#define COYOTE_TIME 0.1F   // A jump still works this long after running off a ledge,
-#define JUMP_BUFFER 0.12F  // and this long before landing.
+#define JUMP_CUT 0.45F    // The share of the rise that is left when the button is let go.
+#define COYOTE_TIME 0.1F  // A jump still works this long after running off a ledge,
+#define JUMP_BUFFER 0.12F // and this long before landing.
 #define MAX_FALL_SPEED 330.0F
 #define SPRING_SPEED 490.0F
 #define STOMP_SPEED 290.0F
