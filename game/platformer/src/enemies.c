@@ -16,7 +16,7 @@ typedef struct {
 
 static rkn_entity place_enemy(const rkn_object *object, const char *tag, rkn_rect box, bool stompable) {
     rkn_entity entity = place(object, tag, LAYER_ENEMIES);
-    rkn_add(entity, enemy, .home = rkn_get(entity, rkn_transform)->pos, .stompable = stompable);
+    rkn_add(entity, enemy, .stompable = stompable);
     rkn_add(entity, rkn_body, .box = box, .trigger = true, .layer = ENEMY, .mask = SOLID, .detects = 0);
     return entity;
 }
@@ -41,8 +41,8 @@ static bool ledge_ahead(vec2s pos, float direction) {
 }
 
 static void tick_walkers(void) {
-    rkn_each (entity, (walker, self), (const enemy, foe), (const rkn_transform, at), (rkn_body, body)) {
-        bool too_far = (at->pos.x - foe->home.x) * self->direction > WALKER_RANGE;
+    rkn_each (entity, (walker, self), (const placed, spot), (const rkn_transform, at), (rkn_body, body)) {
+        bool too_far = (at->pos.x - spot->home.x) * self->direction > WALKER_RANGE;
         bool blocked = (float)body->on_wall == self->direction;
         if (too_far || blocked || (body->on_ground && ledge_ahead(at->pos, self->direction)))
             self->direction *= -1;
@@ -52,9 +52,10 @@ static void tick_walkers(void) {
 }
 
 static void tick_flyers(float dt) {
-    rkn_each (entity, (const flyer, self), (enemy, foe), (const rkn_transform, at), (rkn_body, body)) {
+    rkn_each (entity, (const flyer, self), (enemy, foe), (const placed, spot), (const rkn_transform, at),
+              (rkn_body, body)) {
         foe->clock += dt / FLYER_PERIOD;
-        vec2s next = moved(foe->home, FLYER_RANGE * (2 * swing(foe->clock + 0.25F) - 1),
+        vec2s next = moved(spot->home, FLYER_RANGE * (2 * swing(foe->clock + 0.25F) - 1),
                            self->bob * swing(foe->clock * 3));
         body->velocity = rkn_vec2((next.x - at->pos.x) / dt, (next.y - at->pos.y) / dt);
     }

@@ -85,7 +85,6 @@ typedef struct {
 } hero;
 
 typedef struct {
-    vec2s home;
     float clock;
     bool stompable;
 } enemy;
@@ -98,7 +97,7 @@ typedef struct {
 
 // It was made from an object of the map, and is made again when the map is saved.
 typedef struct {
-    const char *id;
+    vec2s home; // Where the map has its feet.
 } placed;
 
 // Helpers

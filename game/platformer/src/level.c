@@ -13,7 +13,7 @@ static vec2s feet_of(const rkn_object *object) {
 // An entity that stands where the object does, and plays the sheet that is named after its type.
 rkn_entity place(const rkn_object *object, const char *tag, int layer) {
     rkn_entity entity = rkn_spawn(feet_of(object));
-    rkn_add(entity, placed, .id = object->id);
+    rkn_add(entity, placed, .home = feet_of(object));
     rkn_add(entity, rkn_sprite, .origin = {{object->rect.w / 2, object->rect.h}}, .layer = layer);
     rkn_animate(entity, .sheet = rkn_sheet_load(rkn_text_format("sprites/%s.json", object->type)), .tag = tag,
                 .start = object->rect.x / 97);
@@ -22,7 +22,7 @@ rkn_entity place(const rkn_object *object, const char *tag, int layer) {
 
 static void place_wall(float x, float level_height) {
     rkn_entity wall = rkn_spawn(rkn_vec2(x, 0));
-    rkn_add(wall, placed, .id = "wall");
+    rkn_add(wall, placed, .home = {{x, 0}});
     rkn_add(wall, rkn_body, .kind = RKN_BODY_STATIC, .box = {0, -level_height, 16, 3 * level_height});
 }
 

@@ -9,13 +9,12 @@ typedef struct {
 } prop;
 
 typedef struct {
-    vec2s home, travel;
+    vec2s travel;
     float seconds; // For each way.
     float turns;
 } lift;
 
 typedef struct {
-    vec2s home;
     float turns, pace;
 } firefly;
 
@@ -30,7 +29,7 @@ static rkn_entity place_prop(const rkn_object *object, int kind, const char *tag
 static void place_lift(const rkn_object *object) {
     rkn_entity entity = place(object, "idle", LAYER_PROPS);
     rkn_rect size = object->rect;
-    rkn_add(entity, lift, .home = rkn_get(entity, rkn_transform)->pos,
+    rkn_add(entity, lift,
             .travel = {{rkn_property_float(object->properties, "travel_x", 0),
                         rkn_property_float(object->properties, "travel_y", 0)}},
             .seconds = fmaxf(rkn_property_float(object->properties, "seconds", 3), 0.1F));
@@ -40,9 +39,8 @@ static void place_lift(const rkn_object *object) {
 
 static void place_firefly(const rkn_object *object) {
     rkn_entity entity = place(object, "glow", LAYER_PROPS);
-    firefly *self = rkn_add(entity, firefly, .home = rkn_get(entity, rkn_transform)->pos);
-    self->turns = rkn_random_float(0, 10);
-    self->pace = rkn_random_float(0.1F, 0.25F);
+    float turns = rkn_random_float(0, 10);
+    rkn_add(entity, firefly, .turns = turns, .pace = rkn_random_float(0.1F, 0.25F));
 }
 
 void place_props(game *g) {
@@ -63,15 +61,15 @@ void place_props(game *g) {
 
 void tick_props(float dt) {
     // A lift moves by its velocity, so that it carries what stands on it.
-    rkn_each (entity, (lift, self), (const rkn_transform, at), (rkn_body, body)) {
+    rkn_each (entity, (lift, self), (const placed, spot), (const rkn_transform, at), (rkn_body, body)) {
         self->turns += dt / (2 * self->seconds);
         float along = swing(self->turns);
-        vec2s next = moved(self->home, self->travel.x * along, self->travel.y * along);
+        vec2s next = moved(spot->home, self->travel.x * along, self->travel.y * along);
         body->velocity = rkn_vec2((next.x - at->pos.x) / dt, (next.y - at->pos.y) / dt);
     }
-    rkn_each (entity, (firefly, self), (rkn_transform, at)) {
+    rkn_each (entity, (firefly, self), (const placed, spot), (rkn_transform, at)) {
         self->turns += self->pace * dt;
-        at->pos = moved(self->home, 20 * swing(self->turns) - 10, 10 * swing(self->turns * 1.7F) - 5);
+        at->pos = moved(spot->home, 20 * swing(self->turns) - 10, 10 * swing(self->turns * 1.7F) - 5);
     }
 }
 
