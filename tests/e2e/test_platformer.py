@@ -1,0 +1,129 @@
+"""The platformer: played to its end, replayed, counted, and changed while it runs."""
+
+import os
+import shutil
+import zipfile
+
+import ember
+
+ENOUGH_STEPS = 30000
+ON_THE_FIRST_SLOPE = 330
+IN_THE_SECOND_LEVEL = 1800
+
+# Presses keys at given steps, and prints where the hero's feet are in each frame.
+HANDS = r"""
+#include "%s/src/game.h"
+#include <rekindle/device.h>
+#include <stdio.h>
+
+static const struct { uint64_t step; rkn_control control; float value; } script[] = {%s {0}};
+
+static void act(void) {
+    for (size_t i = 0; script[i].step; i++)
+        if (script[i].step == rkn_time_steps()) rkn_device_inject_control(script[i].control, script[i].value);
+    const game *g = rkn_loop_game_state();
+    const rkn_transform *at = rkn_get(g->visit.hero, rkn_transform);
+    if (at) printf("feet %%d %%.2f %%.2f of %%d\n", (int)rkn_time_steps(), at->pos.x, at->pos.y, g->visit.score.sparks_in_level);
+    fflush(stdout);
+}
+
+RKN_MODULE("hands", RKN_HOOKS({RKN_PHASE_FRAME_END, 0, act}));
+"""
+START = [(5, 2, "KEY_ENTER")]
+
+
+class Platformer(ember.Case):
+    def hands(self, presses):
+        """A module for presses of (step, for how many, control)."""
+        script = "".join(f"{{{step}, RKN_{control}, 1}}, {{{step + steps}, RKN_{control}, 0}}, "
+                         for step, steps, control in presses)
+        return self.compile(HANDS % (ember.PROJECT, script), "hands.so", "-lm")
+
+    def path(self, presses, steps):
+        """{step: (x, y)} of the hero's feet."""
+        lines = self.play("--ticks", steps, modules_start=self.hands(START + presses)).splitlines()
+        return {int(step): (float(x), float(y)) for _, step, x, y, *_ in map(str.split, lines)}
+
+    def test_a_bot_plays_from_title_to_ending(self):
+        end = self.state("--ticks", ENOUGH_STEPS, "--record", "run.replay", helpers=["bot"])
+        self.assertEqual((end["menu"], end["progress"]["beacons_lit"]), ("MENU_ENDING", 3))
+        self.assertTrue(all(0 < score["sparks"] <= score["sparks_in_level"] for score in end["progress"]["scores"]))
+        if "REKINDLE_NEW_FIXTURE" in os.environ:
+            shutil.copy(self.folder / "run.replay", os.environ["REKINDLE_NEW_FIXTURE"])
+
+    def test_the_recording_replays_to_one_hash_within_the_budgets(self):
+        """If the game or a hashed struct of the engine has changed, run tests/fixtures/record-platformer."""
+        plain = self.play("--replay", ember.RECORDING, "--hash", helpers=["probe"], probe_fps=240, probe_paced=6)
+        other = self.play("--replay", ember.RECORDING, "--hash", helpers=["probe"], probe_fps=20, probe_paced=6,
+                          module=ember.game("clang" if shutil.which("clang") else "cc", "-O2"),
+                          modules_render="soft", window_size="64x36", asset_delay=0.01)
+        self.assertEqual(plain.split()[-1], other.split()[-1])
+        self.assertGreater(ember.report(plain)["frames_without_step"], 0)
+        seen = ember.report(other)
+        self.assertGreater(seen["frames_of_several_steps"], 0)
+        self.assertGreater(seen["entities"], 790)
+        self.assertIn(seen["draw_calls"], range(1, 11))
+        self.assertEqual(list(self.folder.glob("home/**/progress*")), [])
+
+    def test_progress_is_continued_and_a_steady_frame_allocates_nothing(self):
+        for beacons in (1, 2):
+            steps = IN_THE_SECOND_LEVEL if beacons == 1 else 2700
+            end = self.state("--ticks", steps, helpers=["bot"])
+            self.assertEqual((end["progress"]["beacons_lit"], end["visit"]["number"]), (beacons, beacons))
+        standing = self.play("--ticks", 600, modules_start=f"{self.hands(START)}, {ember.helper('probe')}",
+                             modules_render="soft", window_size="320x180")
+        seen = ember.report(standing)
+        self.assertGreater(seen["frames"], 300)
+        self.assertEqual(seen["allocating_frames"], 0)
+
+    def test_it_runs_the_same_from_a_folder_and_a_zip_under_any_path(self):
+        place = self.folder / "我的 游戏"
+        shutil.copytree(ember.PROJECT / "assets", place / "资源 文件")
+        with zipfile.ZipFile(place / "资源 包.zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for file in (place / "资源 文件").rglob("*.*"):
+                archive.write(file, file.relative_to(place / "资源 文件"))
+        module = shutil.copy(ember.game(), place / "余烬 ember.so")
+        outcomes = set()
+        for assets in (ember.PROJECT / "assets", place / "资源 文件", place / "资源 包.zip"):
+            printed = self.play("--ticks", ON_THE_FIRST_SLOPE, "--hash", "--screenshot", "shot.png", module=module,
+                                helpers=["bot"], mounts_asset=assets, modules_render="soft", window_size="320x180")
+            self.assertGreater(len(self.image("shot.png").getcolors(1 << 16)), 50)
+            outcomes.add((printed, self.image("shot.png").tobytes()))
+        self.assertEqual(len(outcomes), 1)
+
+    def test_a_jump_is_as_high_as_it_is_held_and_may_be_pressed_early(self):
+        path = self.path([(60, 3, "KEY_SPACE"), (120, 30, "PAD_SOUTH"), (158, 30, "KEY_SPACE")], 200)
+        tap, full, early = (path[60][1] - min(path[step][1] for step in range(first, first + 35))
+                            for first in (60, 120, 165))
+        self.assertLess(path[159][1], path[60][1] - 5)
+        self.assertTrue(8 < tap < 32 and full > 48 and early > 48, (tap, full, early))
+
+    def test_a_jump_works_just_after_a_ledge_but_no_later(self):
+        # Up the first step, and back off it.
+        climb = [(60, 130, "KEY_RIGHT"), (150, 20, "KEY_SPACE"), (220, 80, "KEY_LEFT")]
+        path = self.path(climb, 300)
+        ledge = path[220][1]
+        off = next(step for step in range(220, 300) if path[step][1] > ledge + 0.1)
+        for late, jumps in ((3, True), (7, False)):
+            path = self.path(climb + [(off + late, 20, "KEY_SPACE")], off + late + 2)
+            self.assertEqual(path[off + late + 2][1] < path[off + late][1], jumps)
+
+    def test_the_pause_menu_stops_the_world_and_sets_volume_and_keys(self):
+        keys = "ESCAPE DOWN ENTER LEFT LEFT DOWN DOWN DOWN ENTER DOWN DOWN DOWN ENTER J ESCAPE ESCAPE ESCAPE".split()
+        presses = START + [(70 + 4 * i, 2, f"KEY_{key}") for i, key in enumerate(keys)]
+        game = self.start(*ember.arguments("--headless", modules_start=self.hands(presses + [(150, 30, "KEY_J")])))
+        ground = float(game.wait_for(r"feet 1[45]\d \S+ (\S+)")[1])
+        self.assertLess(float(game.wait_for(r"feet 1[67]\d \S+ (\S+)")[1]), ground - 20)
+        self.assertEqual(game.stop(), 0)
+        self.assertRegex(next(self.folder.glob("home/**/*.ini")).read_text(), r"(?s)music = 0\.8.*jump = key:j")
+
+    def test_a_saved_map_is_played_at_once_and_the_hero_stays(self):
+        shutil.copytree(ember.PROJECT / "assets", self.folder / "assets")
+        hands = self.hands(START + [(120, 20, "KEY_LEFT")])
+        game = self.start(*ember.arguments("--headless", modules_start=hands, mounts_asset=self.folder / "assets"))
+        start = game.wait_for(r"feet \d+ (\S+ \S+) of 46")[1]
+        place = game.wait_for(r"feet 1[6-9]\d (\S+ \S+) of 46")[1]
+        self.assertNotEqual(place, start)
+        level = self.folder / "assets/levels/level1.tmx"
+        self.write(level, level.read_text().replace('type="coin"', 'type="firefly"', 2))
+        self.assertEqual(game.wait_for(r"feet \d+ (\S+ \S+) of 44")[1], place)
