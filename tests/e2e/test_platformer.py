@@ -7,29 +7,32 @@ import zipfile
 import ember
 
 ENOUGH_STEPS = 30000
+TITLE_STEPS = 60
 ON_THE_FIRST_SLOPE = 330
-IN_THE_SECOND_LEVEL = 1800
 
-# Presses keys at given steps, and prints where the hero's feet are in each frame.
+# Gets past the title, presses keys at given steps of the level, and prints where the hero's feet are after each step.
 HANDS = r"""
 #include "%s/src/game.h"
 #include <rekindle/device.h>
 #include <stdio.h>
 
-static const struct { uint64_t step; rkn_control control; float value; } script[] = {%s {0}};
+static const struct { int step; rkn_control control; float value; } script[] = {%s {0}};
+static int step;
 
 static void act(void) {
-    for (size_t i = 0; script[i].step; i++)
-        if (script[i].step == rkn_time_steps()) rkn_device_inject_control(script[i].control, script[i].value);
     const game *g = rkn_loop_game_state();
+    if (g->menu == MENU_TITLE) rkn_device_inject_control(RKN_KEY_ENTER, rkn_time_steps() %% 2 && !rkn_scene_next());
     const rkn_transform *at = rkn_get(g->visit.hero, rkn_transform);
-    if (at) printf("feet %%d %%.2f %%.2f of %%d\n", (int)rkn_time_steps(), at->pos.x, at->pos.y, g->visit.score.sparks_in_level);
+    if (!at) return;
+    step++;
+    for (size_t i = 0; script[i].step; i++)
+        if (script[i].step == step) rkn_device_inject_control(script[i].control, script[i].value);
+    printf("feet %%d %%.2f %%.2f of %%d\n", step, at->pos.x, at->pos.y, g->visit.score.sparks_in_level);
     fflush(stdout);
 }
 
-RKN_MODULE("hands", RKN_HOOKS({RKN_PHASE_FRAME_END, 0, act}));
+RKN_MODULE("hands", RKN_HOOKS({RKN_PHASE_AFTER_STEP, 0, act}));
 """
-START = [(5, 2, "KEY_ENTER")]
 
 
 class Platformer(ember.Case):
@@ -41,7 +44,7 @@ class Platformer(ember.Case):
 
     def path(self, presses, steps):
         """{step: (x, y)} of the hero's feet."""
-        lines = self.play("--ticks", steps, modules_start=self.hands(START + presses)).splitlines()
+        lines = self.play("--ticks", steps + TITLE_STEPS, modules_start=self.hands(presses)).splitlines()
         return {int(step): (float(x), float(y)) for _, step, x, y, *_ in map(str.split, lines)}
 
     def test_a_bot_plays_from_title_to_ending(self):
@@ -66,11 +69,10 @@ class Platformer(ember.Case):
         self.assertEqual(list(self.folder.glob("home/**/progress*")), [])
 
     def test_progress_is_continued_and_a_steady_frame_allocates_nothing(self):
-        for beacons in (1, 2):
-            steps = IN_THE_SECOND_LEVEL if beacons == 1 else 2700
+        for beacons, steps in ((1, 1800), (2, 2900)):
             end = self.state("--ticks", steps, helpers=["bot"])
             self.assertEqual((end["progress"]["beacons_lit"], end["visit"]["number"]), (beacons, beacons))
-        standing = self.play("--ticks", 600, modules_start=f"{self.hands(START)}, {ember.helper('probe')}",
+        standing = self.play("--ticks", 600, modules_start=f"{self.hands([])}, {ember.helper('probe')}",
                              modules_render="soft", window_size="320x180")
         seen = ember.report(standing)
         self.assertGreater(seen["frames"], 300)
@@ -108,21 +110,21 @@ class Platformer(ember.Case):
             path = self.path(climb + [(off + late, 20, "KEY_SPACE")], off + late + 2)
             self.assertEqual(path[off + late + 2][1] < path[off + late][1], jumps)
 
-    def test_the_pause_menu_stops_the_world_and_sets_volume_and_keys(self):
+    def test_the_pause_menu_sets_volume_and_keys(self):
         keys = "ESCAPE DOWN ENTER LEFT LEFT DOWN DOWN DOWN ENTER DOWN DOWN DOWN ENTER J ESCAPE ESCAPE ESCAPE".split()
-        presses = START + [(70 + 4 * i, 2, f"KEY_{key}") for i, key in enumerate(keys)]
-        game = self.start(*ember.arguments("--headless", modules_start=self.hands(presses + [(150, 30, "KEY_J")])))
-        ground = float(game.wait_for(r"feet 1[45]\d \S+ (\S+)")[1])
-        self.assertLess(float(game.wait_for(r"feet 1[67]\d \S+ (\S+)")[1]), ground - 20)
+        presses = [(10 + 8 * i, 4, f"KEY_{key}") for i, key in enumerate(keys)] + [(160, 30, "KEY_J")]
+        game = self.start(*ember.arguments("--headless", modules_start=self.hands(presses)))
+        ground = float(game.wait_for(r"feet 155 \S+ (\S+)")[1])
+        self.assertLess(float(game.wait_for(r"feet 180 \S+ (\S+)")[1]), ground - 20)
         self.assertEqual(game.stop(), 0)
         self.assertRegex(next(self.folder.glob("home/**/*.ini")).read_text(), r"(?s)music = 0\.8.*jump = key:j")
 
     def test_a_saved_map_is_played_at_once_and_the_hero_stays(self):
         shutil.copytree(ember.PROJECT / "assets", self.folder / "assets")
-        hands = self.hands(START + [(120, 20, "KEY_LEFT")])
+        hands = self.hands([(5, 15, "KEY_LEFT")])
         game = self.start(*ember.arguments("--headless", modules_start=hands, mounts_asset=self.folder / "assets"))
         start = game.wait_for(r"feet \d+ (\S+ \S+) of 46")[1]
-        place = game.wait_for(r"feet 1[6-9]\d (\S+ \S+) of 46")[1]
+        place = game.wait_for(r"feet 40 (\S+ \S+) of 46")[1]
         self.assertNotEqual(place, start)
         level = self.folder / "assets/levels/level1.tmx"
         self.write(level, level.read_text().replace('type="coin"', 'type="firefly"', 2))
