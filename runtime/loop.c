@@ -185,7 +185,7 @@ static uint32_t steps_due(void) {
 static void sleep_until_next_frame(void) {
     // Flat out with nothing to step, as during the first build, must not spin either.
     bool idle = !loop.ready || loop.holds.count > 0;
-    float pace = loop.flat_out ? (idle ? RKN_STEPS_PER_SECOND : 0) : loop.pace;
+    float pace = loop.flat_out ? (idle ? (float)RKN_STEPS_PER_SECOND : 0.0F) : loop.pace;
     if (pace <= 0) return;
     uint64_t now = rkn_os_now_ns(), period = (uint64_t)(1e9F / pace);
     // Deadlines follow each other, so that oversleeping does not add up; but a late frame earns no burst.

@@ -141,6 +141,10 @@ RKN_EXTERN __attribute__((visibility("hidden"))) rkn_identity rkn_self;
     }                                                 \
     (void)0
 
+// For providers. Hands `value` to a caller whose struct may be an older, shorter one.
+#define RKN_WRITE_OUT(out, size, value) \
+    __builtin_memcpy(out, &(value), (size) < sizeof(value) ? (size) : sizeof(value))
+
 // Types
 //
 // RKN_TYPE(enemy) names a C type to the engine, which reads its layout from the module's schema.

@@ -84,7 +84,7 @@ static void find_slice(rkn_sheet handle, const char *name, uint32_t frame, rkn_s
         if (key->frame <= frame && key->frame >= latest.frame && rkn_equal_nocase(key->name, name))
             latest = *key;
     }
-    memcpy(out, &latest.slice, size < sizeof latest.slice ? size : sizeof latest.slice);
+    RKN_WRITE_OUT(out, size, latest.slice);
 }
 
 // Clips
@@ -174,7 +174,7 @@ static void find_frame(const rkn_animation_desc *desc, size_t size, rkn_frame *o
     if (open_clip(desc, &self))
         frame =
             picture_of(&self, moment_at(&self, to_units(desc->start * desc->speed, UNITS_PER_SECOND)).frame);
-    memcpy(out, &frame, out_size < sizeof frame ? out_size : sizeof frame);
+    RKN_WRITE_OUT(out, out_size, frame);
 }
 
 // The component

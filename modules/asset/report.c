@@ -34,7 +34,7 @@ bool report_info(size_t index, rkn_asset_info *info, size_t size) {
         .in_flight = item->load != NULL,
         .seconds = seconds_of(item),
     };
-    copy_out(info, size, &whole, sizeof whole);
+    RKN_WRITE_OUT(info, size, whole);
     return true;
 }
 
@@ -48,5 +48,5 @@ void report_stats(rkn_asset_stats *stats, size_t size) {
         whole.in_memory += item->product.data != NULL;
         whole.in_flight += item->load != NULL;
     }
-    copy_out(stats, size, &whole, sizeof whole);
+    RKN_WRITE_OUT(stats, size, whole);
 }

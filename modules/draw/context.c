@@ -140,5 +140,5 @@ void draw_view(rkn_draw_view *view, size_t size) {
                                 .center = view_apply(&back, now->middle),
                                 .pixels = {{target.w, target.h}}};
     }
-    __builtin_memcpy(view, &whole, size < sizeof whole ? size : sizeof whole);
+    RKN_WRITE_OUT(view, size, whole);
 }

@@ -271,7 +271,7 @@ bool feed_next(size_t *cursor, rkn_input_event *event, size_t size) {
         if (input->taken.items[index]) continue;
         rkn_input_event next = input->events.items[index];
         next.time += rkn_time_real();
-        memcpy(event, &next, size < sizeof next ? size : sizeof next);
+        RKN_WRITE_OUT(event, size, next);
         return true;
     }
     return false;

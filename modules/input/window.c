@@ -212,7 +212,7 @@ static void processor(rkn_processor *out, size_t out_size) {
         copy_text(known.name, sizeof known.name, cpu.name);
         rkn_journal_note(PROCESSOR_RECORD, 0, (rkn_bytes){&known, sizeof known});
     }
-    memcpy(out, &known, out_size < sizeof known ? out_size : sizeof known);
+    RKN_WRITE_OUT(out, out_size, known);
 }
 
 const rkn_window_api window_table = {

@@ -197,7 +197,7 @@ bool read_debug_info(const char *path, rkn_arena *arena, rkn_debug_info *info, s
     bool read = debug_file_open(&file, path);
     if (read) find_all(&found, &file);
     read = read && gather(&found, file.elf, &whole);
-    if (read) memcpy(info, &whole, size < sizeof whole ? size : sizeof whole);
+    if (read) RKN_WRITE_OUT(info, size, whole);
 
     debug_file_close(&file);
     rkn_array_free(&found.anchors);

@@ -5,7 +5,6 @@
 #include <rekindle/module.h>
 #include <rekindle/str.h>
 #include <rekindle/surface.h>
-#include <string.h>
 
 RKN_STATE(gl_state, gl);
 
@@ -15,7 +14,7 @@ static void info(rkn_render_info *out, size_t size) {
                                  .abilities = RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE,
                                  .max_size = gl->max_size,
                                  .max_pages = MAX_PAGES};
-    memcpy(out, &own, size < sizeof own ? size : sizeof own);
+    RKN_WRITE_OUT(out, size, own);
 }
 
 static GLADapiproc find_function(const char *name) { return rkn_surface_gl_find(name); }

@@ -4,7 +4,6 @@
 #include <rekindle/module.h>
 #include <rekindle/render.h>
 #include <rekindle/surface.h>
-#include <string.h>
 
 typedef struct {
     rkn_slot slot;
@@ -27,7 +26,7 @@ static image *image_at(uint32_t id) {
 
 static void info(rkn_render_info *out, size_t size) {
     const rkn_render_info own = {.name = "null", .device = "none", .max_size = 32768, .max_pages = 256};
-    memcpy(out, &own, size < sizeof own ? size : sizeof own);
+    RKN_WRITE_OUT(out, size, own);
 }
 
 static uint32_t image_create(const rkn_render_image_desc *desc, size_t size) {

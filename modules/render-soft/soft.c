@@ -27,7 +27,7 @@ static void read_info(rkn_render_info *info, size_t size) {
                             .abilities = RKN_RENDER_CAN_DRAW,
                             .max_size = MAX_IMAGE_SIZE,
                             .max_pages = MAX_IMAGE_PAGES};
-    memcpy(info, &ours, size < sizeof ours ? size : sizeof ours);
+    RKN_WRITE_OUT(info, size, ours);
 }
 
 // Images

@@ -211,7 +211,7 @@ static bool component_at(rkn_entity entity, size_t index, rkn_component_info *in
         if (!self->items || !column_has(self, entity.index) || index-- > 0) continue;
         rkn_component_info found = {self->record->type_name, self->item_block->type,
                                     column_item(self, entity.index)};
-        memcpy(info, &found, size < sizeof found ? size : sizeof found);
+        RKN_WRITE_OUT(info, size, found);
         return true;
     }
     return false;

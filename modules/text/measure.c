@@ -1,8 +1,6 @@
 // Questions about where text would go.
 #include "layout.h"
 
-#include <string.h>
-
 void text_measure(const rkn_text_desc *desc, size_t size, rkn_text_metrics *metrics, size_t metrics_size) {
     RKN_READ_DESC(rkn_text_desc, desc, size, RKN_TEXT_DEFAULTS);
     layout text;
@@ -19,7 +17,7 @@ void text_measure(const rkn_text_desc *desc, size_t size, rkn_text_metrics *metr
     found.bounds.x = desc->pos.x + layout_left(&text, widest);
     found.bounds.y = desc->pos.y + layout_top(&text);
     found.bounds.h = layout_height(&text, found.lines);
-    memcpy(metrics, &found, metrics_size < sizeof found ? metrics_size : sizeof found);
+    RKN_WRITE_OUT(metrics, metrics_size, found);
 }
 
 rkn_rect text_caret(const rkn_text_desc *desc, size_t size, size_t offset) {

@@ -14,8 +14,6 @@ RKN_STATE(tilemap_state, tilemaps);
 
 static const char KIND[] = "tilemap";
 
-#define HAND_OVER(to, size, value) memcpy(to, &(value), (size) < sizeof(value) ? (size) : sizeof(value))
-
 // Maps
 
 static rkn_finish finish(rkn_asset asset, void *data) {
@@ -78,7 +76,7 @@ static bool level_at(rkn_tilemap handle, size_t index, rkn_level_info *out, size
     const map_model *map = handle.id ? rkn_asset_data(handle) : NULL;
     const map_level *level = map && index < map->levels.count ? &map->levels.items[index] : NULL;
     rkn_level_info info = level ? info_of(map, level, level->world_pos) : (rkn_level_info){.name = ""};
-    HAND_OVER(out, size, info);
+    RKN_WRITE_OUT(out, size, info);
     return info.ready;
 }
 
@@ -149,7 +147,7 @@ static void describe(rkn_entity level, rkn_level_info *out, size_t size) {
     level_view view;
     rkn_level_info info =
         open_view(level, &view) ? info_of(view.map, view.level, view.pos) : (rkn_level_info){.name = ""};
-    HAND_OVER(out, size, info);
+    RKN_WRITE_OUT(out, size, info);
 }
 
 // Objects
@@ -165,7 +163,7 @@ static void show_object(const level_view *view, uint32_t index, rkn_object *out,
     object.texture = map->images.items[kept->image].texture;
     object.pos = rkn_vec2(object.pos.x + view->pos.x, object.pos.y + view->pos.y);
     object.rect.x += view->pos.x, object.rect.y += view->pos.y;
-    HAND_OVER(out, size, object);
+    RKN_WRITE_OUT(out, size, object);
 }
 
 static bool next_object(rkn_entity level, const char *type, rkn_object *out, size_t size) {
@@ -225,7 +223,7 @@ static void read_cell(rkn_entity level, const char *name, int32_t column, int32_
     level_view view;
     const map_layer *layer = open_tiles(level, name, &view);
     rkn_cell cell = layer ? cell_of(&view, layer, column, row) : (rkn_cell){.type = ""};
-    HAND_OVER(out, size, cell);
+    RKN_WRITE_OUT(out, size, cell);
 }
 
 static void read_cell_at(rkn_entity level, const char *name, vec2s point, rkn_cell *out, size_t size) {
@@ -237,7 +235,7 @@ static void read_cell_at(rkn_entity level, const char *name, vec2s point, rkn_ce
         grid_cell_at(view.level, layer->cell_size, point, &cell.column, &cell.row);
         cell = cell_of(&view, layer, cell.column, cell.row);
     }
-    HAND_OVER(out, size, cell);
+    RKN_WRITE_OUT(out, size, cell);
 }
 
 static bool set_tile(rkn_entity level, const char *name, int32_t column, int32_t row, rkn_tile tile) {

@@ -82,7 +82,7 @@ typedef struct {
     vec2s offset, parallax;
     rkn_color tint;
     int32_t draw_layer; // Or RKN_KEEP_LAYER.
-    uint8_t blend; // rkn_blend
+    uint8_t blend;      // rkn_blend
     bool visible, repeat_x, repeat_y, has_pictures;
     bool is_namesake; // An earlier layer of tiles has its name, and gets the game's changes.
     range properties, objects;

@@ -32,7 +32,7 @@ static rkn_tile object_tile(tiled_reader *self, object_source from) {
     const node *gid = part(from, "gid");
     rkn_tile tile = tiled_tile_number(self, gid);
     if (!tile || gid->parent == from.own) return tiled_known_tile(self, from.own, tile);
-    const node *tileset = node_child(from.template->parent, "tileset");
+    const node *tileset = node_child(from.template ? from.template->parent : NULL, "tileset");
     if (!node_child(tileset, "source"))
         return node_fail(self->files, gid, "the template has a tile but no tileset");
     uint32_t first_there = (uint32_t)node_int(self->files, tileset, "firstgid", 1, 1, MAX_TILES);

@@ -158,7 +158,7 @@ static void read_status(rkn_timeline_status *status, size_t size) {
         .checking = timeline->checking,
         .opening = timeline->opening,
     };
-    memcpy(status, &now, size < sizeof now ? size : sizeof now);
+    RKN_WRITE_OUT(status, size, now);
 }
 
 static bool mark_at(size_t index, rkn_timeline_mark *mark, size_t size) {

@@ -67,7 +67,7 @@ rkn_os_kind mounts_info(const char *path, rkn_os_info *info, size_t size) {
         archive_release(found.zip);
     else
         found.info = (rkn_os_info){0};
-    if (info) memcpy(info, &found.info, size < sizeof found.info ? size : sizeof found.info);
+    if (info) RKN_WRITE_OUT(info, size, found.info);
     return found.info.kind;
 }
 

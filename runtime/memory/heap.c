@@ -61,7 +61,7 @@ static bool read_stats(rkn_tag tag, rkn_memory_stats *stats, size_t size) {
     rkn_memory_stats found = heap.tags[index_of(tag)].stats;
     found.name = heap.tags[index_of(tag)].name;
     platform_unlock(HOST_LOCK_HEAP);
-    if (exists) memcpy(stats, &found, size < sizeof found ? size : sizeof found);
+    if (exists) RKN_WRITE_OUT(stats, size, found);
     return exists;
 }
 

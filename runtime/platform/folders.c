@@ -31,7 +31,7 @@ rkn_os_kind os_info(const char *path, rkn_os_info *info, size_t size) {
     } else {
         os_fail(path, "open");
     }
-    if (info) memcpy(info, &found, size < sizeof found ? size : sizeof found);
+    if (info) RKN_WRITE_OUT(info, size, found);
     return (rkn_os_kind)found.kind;
 }
 

@@ -4,7 +4,6 @@
 #include <dlfcn.h>
 #include <link.h>
 #include <setjmp.h>
-#include <string.h>
 #include <unwind.h>
 
 enum {
@@ -141,6 +140,6 @@ bool trap_origin(uintptr_t address, rkn_code_origin *origin, size_t size) {
     if (!dladdr1((const void *)address, &info, &found, RTLD_DL_LINKMAP) || !found) return false;
     const struct link_map *object = found;
     rkn_code_origin whole = {info.dli_fname, info.dli_sname, address - object->l_addr};
-    memcpy(origin, &whole, size < sizeof whole ? size : sizeof whole);
+    RKN_WRITE_OUT(origin, size, whole);
     return true;
 }

@@ -63,7 +63,7 @@ static void describe_cpu(rkn_cpu_info *info, size_t size) {
         .l3_bytes = system_figure(_SC_LEVEL3_CACHE_SIZE),
     };
     identify_processor(&found);
-    memcpy(info, &found, size < sizeof found ? size : sizeof found);
+    RKN_WRITE_OUT(info, size, found);
 }
 
 #define RESERVED_PAGES (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)

@@ -5,6 +5,7 @@
 #include <rekindle/archive.h>
 #include <rekindle/asset.h>
 #include <rekindle/asset_loader.h>
+#include <rekindle/audio.h>
 #include <rekindle/base.h>
 #include <rekindle/build.h>
 #include <rekindle/camera.h>
@@ -12,6 +13,7 @@
 #include <rekindle/config.h>
 #include <rekindle/containers.h>
 #include <rekindle/controls.h>
+#include <rekindle/debug.h>
 #include <rekindle/delta.h>
 #include <rekindle/device.h>
 #include <rekindle/draw.h>
@@ -49,6 +51,7 @@
 #include <rekindle/serial.h>
 #include <rekindle/shader.h>
 #include <rekindle/snapshot.h>
+#include <rekindle/sound.h>
 #include <rekindle/str.h>
 #include <rekindle/surface.h>
 #include <rekindle/text.h>

@@ -287,7 +287,7 @@ static void read_window(rkn_device_window *out, size_t size) {
         .fullscreen = the_window.fullscreen,
         .vsync = the_window.vsync,
     };
-    memcpy(out, &now, size < sizeof now ? size : sizeof now);
+    RKN_WRITE_OUT(out, size, now);
 }
 
 static void set_picture(rkn_rect area, vec2s size) {

@@ -16,7 +16,8 @@ enum {
 // Writes BENCH_LINE_LENGTH letters and a terminator.
 static inline void bench_text_line(char *text, int frame, int line) {
     uint64_t first = ((uint64_t)frame * BENCH_TEXT_LINES + (uint64_t)line) * BENCH_LINE_LENGTH;
-    for (int i = 0; i < BENCH_LINE_LENGTH; i++) text[i] = (char)bench_random(first + (uint64_t)i, 0, 'a', 'z');
+    for (int i = 0; i < BENCH_LINE_LENGTH; i++)
+        text[i] = (char)bench_random(first + (uint64_t)i, 0, 'a', 'z');
     text[BENCH_LINE_LENGTH] = 0;
 }
 

@@ -8,8 +8,6 @@
 #include <rekindle/time.h>
 #include <rekindle/world.h>
 
-#include <string.h>
-
 typedef struct {
     vec2s gravity;
     bool has_gravity; // A blank block has to mean that nothing was set.
@@ -54,7 +52,7 @@ static void cast(const rkn_cast_desc *desc, size_t size, rkn_hit *hit, size_t hi
                           .fraction = fraction,
                           .hit = true};
     }
-    memcpy(hit, &found, hit_size < sizeof found ? hit_size : sizeof found);
+    RKN_WRITE_OUT(hit, hit_size, found);
 }
 
 // A table has no gaps, so what this world lacks is refused, or comes up empty.
