@@ -16,7 +16,7 @@ flat out vec4 rkn_tint;
 vec2 to_pixels(vec2 corner) {
     vec2 d = corner - rkn_view_points.xy;
     vec2 pixel = vec2(dot(rkn_view_matrix.xy, d), dot(rkn_view_matrix.zw, d)) + rkn_view_points.zw;
-    return floor(pixel * 256.0 + 0.5) / 256.0;
+    return roundEven(pixel * 64.0) / 64.0;
 }
 
 void main() {
@@ -26,13 +26,14 @@ void main() {
     vec2 p3 = vec2(p1.x + (p2.x - p0.x), p2.y + (p1.y - p0.y));
     vec2 pixel = to_pixels(index < 2 ? (index == 0 ? p0 : p1) : (index == 2 ? p2 : p3));
 
-    // The bias is a step on the screen: find how far that is along the quad's two sides.
-    mat2 view = mat2(rkn_view_matrix.xzyw);
-    vec2 across = view * (p1 - p0), down = view * (p2 - p0);
+    // Rounding may have moved the fourth corner, and the bias moves each: find how far along the two sides.
+    vec2 origin = to_pixels(p0), across = to_pixels(p1) - origin, down = to_pixels(p2) - origin;
+    vec2 corner = vec2(index & 1, index >> 1);
+    vec2 off = pixel - origin - corner.x * across - corner.y * down + (linear ? 0.0 : BIAS);
     float area = across.x * down.y - across.y * down.x;
-    vec2 bias = linear ? vec2(0) : vec2(down.y - down.x, across.x - across.y) * (BIAS / area);
+    corner += vec2(off.x * down.y - off.y * down.x, off.y * across.x - off.x * across.y) / area;
 
-    rkn_at = vec4(source.xy + (vec2(index & 1, index >> 1) + bias) * source.zw, float(page_and_flags.x) + 0.25, linear);
+    rkn_at = vec4(source.xy + corner * source.zw, float(page_and_flags.x) + 0.25, linear);
     rkn_bounds = vec4(source.xy + 0.5, source.xy + source.zw - 0.5);
     rkn_tint = vec4(abgr.wzy * abgr.x, abgr.x);
     bool drawable = abs(area) > 0.0 && abs(area) < 1e30;

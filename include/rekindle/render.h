@@ -5,9 +5,9 @@
 // Pixels are 0xAARRGGBB, premultiplied, rows from the top. Pixel (x, y) has its centre at (x + 0.5, y + 0.5).
 //
 // Corners.  A quad gives three; the fourth is (x1 + (x2 - x0), y2 + (y1 - y0)), in floats. Each goes through
-//   its batch's view and is rounded to 1/256 pixel, so that equal corners meet without a seam. Either winding
-//   is drawn. Corners may lie far outside the target. A quad without area, or with a corner that is not
-//   finite, draws nothing.
+//   its batch's view and is rounded to 1/64 pixel, ties to even, so that equal corners meet without a seam.
+//   Either winding is drawn. Corners may lie far outside the target. A quad without area, or with a corner
+//   that is not finite, draws nothing.
 // Coverage. A pixel is drawn if its centre is inside, or on a top or left edge. Nothing is antialiased.
 // Sampling. Corners 0, 1 and 2 are the source's top left, top right and bottom left; between them the map
 //   is affine. Nearest takes the texel under the pixel's centre moved right and down by RKN_RENDER_BIAS,
@@ -19,7 +19,7 @@
 
 #include <rekindle/base.h>
 
-#define RKN_RENDER_BIAS (1.0F / 128)
+#define RKN_RENDER_BIAS (1.0F / 128) // Half a corner's step, so that it moves only ties to another texel.
 
 typedef enum {
     RKN_RENDER_ALPHA,    // d = s + d * (1 - s.a)

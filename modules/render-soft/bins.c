@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SUBPIXELS = 256, HALF_PIXEL = SUBPIXELS / 2 };
+enum { SUBPIXEL_BITS = 6, SUBPIXELS = 1 << SUBPIXEL_BITS, HALF_PIXEL = SUBPIXELS / 2 };
 
 static const uint32_t white_texel = 0xffffffff;
 
@@ -263,10 +263,8 @@ RKN_INLINE bool find_blit(const upright_view *view, const rkn_render_quad *quad,
     sides at = (sides)(rounded & 0x7fffff) - (1 << 22);
     sides misfit = (corners != others) | (sides)((rounded ^ (side_bits)rounder) >> 23);
     misfit |= (sides){at[0], at[1], at[0], at[1]} + (sides){0, 0, quad->width, quad->height} * SUBPIXELS - at;
-    // Where in its texel a pixel's centre falls.
-    sides phase = (HALF_PIXEL - at) & (SUBPIXELS - 1);
-    misfit |= quad->flags ? phase != HALF_PIXEL : phase >= SUBPIXELS - (int32_t)(RKN_RENDER_BIAS * SUBPIXELS);
-    *covered = (at + HALF_PIXEL - 1) >> 8;
+    if (quad->flags) misfit |= at & (SUBPIXELS - 1); // Between pixels, a filter mixes texels.
+    *covered = (at + HALF_PIXEL - 1) >> SUBPIXEL_BITS;
     return !any_side(misfit);
 }
 

@@ -50,7 +50,7 @@ static point corner(const rkn_render_view *view, float x, float y) {
     float dx = x - view->from_x, dy = y - view->from_y;
     float across = view->xx * dx + view->xy * dy + view->to_x,
           down = view->yx * dx + view->yy * dy + view->to_y;
-    return (point){floor((double)across * 256 + 0.5) / 256, floor((double)down * 256 + 0.5) / 256};
+    return (point){rint((double)across * 64) / 64, rint((double)down * 64) / 64};
 }
 
 static double side(point a, point b, point p) {

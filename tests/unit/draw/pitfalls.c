@@ -144,7 +144,24 @@ static void pointer_clip_and_drawing_agree_when_letterboxed_at_double_scale(void
     assert_letters(0, 0, "w. ..");
 }
 
-TESTS(ON_GL_AND_SOFT(tiles_show_no_seam_and_no_neighbour_at_any_pan),
+static float slide;
+
+static void draw_sliding(void) {
+    rkn_draw_sprite(.texture = texture_of_letters("rg by"), .pos = {{2 + slide, 2 + slide}});
+}
+
+static void a_sliding_sprite_never_loses_a_row_or_a_column(void **state) {
+    start_on(state, "window.size=8x8");
+    for (int step = -16; step <= 32; step++) {
+        slide = 0.5F + (float)step / 1024;
+        shoot(draw_sliding);
+        int corner = colors_agree(pixel_at(2, 2), RED) ? 1 : 2;
+        assert_letters(corner, corner, ".... .rg. .by. ....");
+    }
+}
+
+TESTS(ON_GL_AND_SOFT(a_sliding_sprite_never_loses_a_row_or_a_column),
+      ON_GL_AND_SOFT(tiles_show_no_seam_and_no_neighbour_at_any_pan),
       ON_GL_AND_SOFT(a_quarter_pixel_at_zoom_four_moves_the_picture_one_pixel),
       ON_GL_AND_SOFT(half_red_on_a_canvas_looks_as_it_does_drawn_directly),
       ON_GL_AND_SOFT(a_tint_or_scale_that_fades_to_zero_stays_invisible),

@@ -8,8 +8,8 @@ typedef struct {
 
 static point corner(const rkn_render_view *view, float x, float y) {
     float dx = x - view->from_x, dy = y - view->from_y;
-    return (point){rint((double)(view->xx * dx + view->xy * dy + view->to_x) * 256) / 256,
-                   rint((double)(view->yx * dx + view->yy * dy + view->to_y) * 256) / 256};
+    return (point){rint((double)(view->xx * dx + view->xy * dy + view->to_x) * 64) / 64,
+                   rint((double)(view->yx * dx + view->yy * dy + view->to_y) * 64) / 64};
 }
 
 static double cross(point origin, point a, point b) {
