@@ -61,7 +61,7 @@ typedef struct {
 
 // A run of quads that share their state.
 typedef struct {
-    uint32_t first, count; // In the pass's quads. Each batch begins where the last one ended.
+    uint32_t first, count; // In the pass's quads, each batch beginning where the last ended; or in `buffer`.
     uint32_t image;        // Never 0, and never the pass's target.
     uint32_t blend;        // rkn_render_blend
     uint32_t flags;        // No quad in it has a flag that is not here.
@@ -70,6 +70,8 @@ typedef struct {
     rkn_render_area clip; // Inside the target, and not empty.
     const rkn_render_uniform *uniforms;
     size_t uniform_count;
+    uint32_t buffer; // 0: the pass has its quads. Always 0 without RKN_RENDER_CAN_KEEP.
+    uint32_t reserved;
 } rkn_render_batch;
 
 // All that goes to one target, in order. A target keeps its pixels from pass to pass, the screen included,
@@ -95,6 +97,7 @@ typedef struct {
 typedef enum {
     RKN_RENDER_CAN_DRAW = 1, // Without it, reading gives only what a target was last cleared to.
     RKN_RENDER_CAN_SHADE = 2,
+    RKN_RENDER_CAN_KEEP = 4, // It has buffers, which are worth having only where sending quads is dear.
 } rkn_render_ability;
 
 typedef struct {
@@ -106,8 +109,8 @@ typedef struct {
     uint32_t reserved;
 } rkn_render_info;
 
-// Images and shaders are numbers that are not 0. Nothing that a call points to is used after it returns.
-// What is still alive when the back end stops, it frees.
+// Images, shaders and buffers are numbers that are not 0. Nothing that a call points to is used after it
+// returns. What is still alive when the back end stops, it frees.
 typedef struct {
     void (*info)(rkn_render_info *info, size_t size);
     uint32_t (*image_create)(const rkn_render_image_desc *desc, size_t size);
@@ -117,6 +120,8 @@ typedef struct {
     void (*image_destroy)(uint32_t image);
     uint32_t (*shader_create)(const char *name, const char *source);
     void (*shader_destroy)(uint32_t shader);
+    uint32_t (*buffer_create)(const rkn_render_quad *quads, size_t count);
+    void (*buffer_destroy)(uint32_t buffer);
     void (*draw)(const rkn_render_pass *pass, size_t size);
     void (*present)(void);
 } rkn_render_api;
@@ -151,6 +156,13 @@ RKN_INLINE uint32_t rkn_render_shader_create(const char *name, const char *sourc
 }
 
 RKN_INLINE void rkn_render_shader_destroy(uint32_t shader) { rkn_render_table()->shader_destroy(shader); }
+
+// A copy of one or more quads, which never changes. 0 on failure, with rkn_fail().
+RKN_INLINE uint32_t rkn_render_buffer_create(const rkn_render_quad *quads, size_t count) {
+    return rkn_render_table()->buffer_create(quads, count);
+}
+
+RKN_INLINE void rkn_render_buffer_destroy(uint32_t buffer) { rkn_render_table()->buffer_destroy(buffer); }
 RKN_INLINE void rkn_render_draw(const rkn_render_pass *pass) { rkn_render_table()->draw(pass, sizeof *pass); }
 
 // Shows the screen in the window, ignoring its alpha.

@@ -47,6 +47,7 @@ static void end_frame(void) {
     rkn_render_present();
     textures_end_frame();
     residency_end_frame();
+    kept_end_frame();
     draw->stats = draw->counting;
 }
 
@@ -99,6 +100,7 @@ static void resume(void) {
 static void provider_replaced(const char *module) {
     if (strcmp(module, "render") != 0) return;
     residency_drop(false);
+    kept_drop(false);
     shaders_drop(false);
 }
 
@@ -106,6 +108,7 @@ static void stop(void) {
     textures_unregister();
     shaders_unregister();
     residency_drop(true);
+    kept_drop(true);
     shaders_drop(true);
 }
 
@@ -114,6 +117,7 @@ static void release(void) {
     shaders_release();
     rkn_array_free(&draw->quads);
     rkn_array_free(&draw->sorted_quads);
+    rkn_array_free(&draw->kept);
     rkn_array_free(&draw->runs);
     rkn_array_free(&draw->setups);
     rkn_array_free(&draw->passes);
@@ -159,6 +163,7 @@ RKN_MODULE("draw", .state = &rkn_state,
                      {RKN_PHASE_TICK, -900, cameras_remember}, {RKN_PHASE_TICK, 500, cameras_move},
                      {RKN_PHASE_DRAW, -1000, begin_frame}, {RKN_PHASE_DRAW, 1, context_unwind},
                      {RKN_PHASE_DRAW, 1000, end_frame}, {RKN_PHASE_CONFIG_CHANGED, 0, read_settings},
+                     {RKN_PHASE_WORLD_REPLACED, 0, kept_doubt}, {RKN_PHASE_AFTER_SWAP, 0, kept_doubt},
                      {RKN_PHASE_EXIT, 0, write_screenshot}),
            RKN_SETTINGS({.key = "draw.resolution",
                          .help = "The screen's size in units, such as 320x180, whatever the window's size.",

@@ -97,3 +97,17 @@ bool queue_open(uint32_t image, int32_t layer, uint32_t blend, float y, size_t c
     pen->flags = 0;
     return true;
 }
+
+// The buffer cannot move, so the view does.
+void queue_add_kept(const kept_quads *kept, uint32_t image, const rkn_quads_desc *desc) {
+    rkn_render_view *view = &context_top()->view, unmoved = *view;
+    view->from_x -= desc->offset.x, view->from_y -= desc->offset.y;
+    queue_context_changed();
+    if (queue_open(image, desc->layer, desc->blend, desc->offset.y, 1)) {
+        quad_run *run = &draw->runs.items[draw->runs.count - 1];
+        run->buffer = kept->buffer, run->count = kept->count, run->flags = (uint8_t)kept->key.flags;
+        draw->run_is_open = false;
+    }
+    *view = unmoved;
+    queue_context_changed();
+}

@@ -110,17 +110,10 @@ RKN_INLINE void place_piece(rkn_render_quad *quad, const rkn_quad *piece, edges 
     if (flips & RKN_FLIP_DIAGONAL) quad_flip_diagonally(quad);
 }
 
-void draw_quads(const rkn_quads_desc *desc, size_t size) {
-    RKN_READ_DESC(rkn_quads_desc, desc, size, RKN_QUADS_DEFAULTS);
-    if (desc->count == 0) return;
-    const rkn_quads_desc all = *desc; // Copies, which the stores below cannot alias.
-    const placement place = *placement_find(texture_slot(all.texture));
-    if (!queue_open(placement_image(&place), all.layer, all.blend, all.offset.y, all.count)) return;
-
-    rkn_render_quad model = {.page = place.page, .flags = quad_flags(&place, all.filter)};
-    draw->pen.flags |= model.flags;
-    rkn_render_quad *quad = draw->pen.next;
-    edges offset = edges_of_pair(all.offset.x, all.offset.y);
+// Returns the end of those that it wrote. Its arguments are copies, which the stores cannot alias.
+static rkn_render_quad *write_pieces(rkn_render_quad *quad, rkn_quads_desc all, placement place, vec2s by) {
+    const uint16_t flags = quad_flags(&place, all.filter);
+    const edges offset = edges_of_pair(by.x, by.y);
     const texels corner = {place.u, place.v, 0, 0};
     const uint32_t width = place.stand_in ? 0 : place.width, height = place.height;
     const char *at = (const char *)all.quads;
@@ -137,10 +130,32 @@ void draw_quads(const rkn_quads_desc *desc, size_t size) {
         place_piece(quad, piece, offset);
         quad->color =
             __builtin_expect(all.tint == RKN_WHITE, 1) ? piece->color : color_product(piece->color, all.tint);
-        quad->page = model.page, quad->flags = model.flags;
+        quad->page = place.page, quad->flags = flags;
         quad++;
     }
-    draw->pen.next = quad;
+    return quad;
+}
+
+static bool draw_kept(const rkn_quads_desc *desc, const placement *place) {
+    const kept_key key = {desc->quads, desc->count, desc->stride, desc->version, desc->tint, place->u, place->v,
+                          place->stand_in ? 0 : place->width, place->height, place->page, quad_flags(place, desc->filter)};
+    const kept_quads *kept = kept_find(&key);
+    if (!kept && queue_open(placement_image(place), desc->layer, desc->blend, 0, desc->count)) {
+        rkn_render_quad *room = draw->pen.next; // Only borrowed: the pen stays where it is.
+        kept = kept_add(&key, room, (size_t)(write_pieces(room, *desc, *place, rkn_vec2(0, 0)) - room));
+    }
+    if (kept) queue_add_kept(kept, placement_image(place), desc);
+    return kept != NULL;
+}
+
+void draw_quads(const rkn_quads_desc *desc, size_t size) {
+    RKN_READ_DESC(rkn_quads_desc, desc, size, RKN_QUADS_DEFAULTS);
+    if (desc->count == 0) return;
+    const placement *place = placement_find(texture_slot(desc->texture));
+    if (kept_takes(desc) && draw_kept(desc, place)) return;
+    if (!queue_open(placement_image(place), desc->layer, desc->blend, desc->offset.y, desc->count)) return;
+    draw->pen.flags |= quad_flags(place, desc->filter);
+    draw->pen.next = write_pieces(draw->pen.next, *desc, *place, desc->offset);
 }
 
 void draw_points(const rkn_points_desc *desc, size_t size) {

@@ -77,6 +77,23 @@ typedef struct {
     size_t uniform_count;
 } shader_record;
 
+// Kept quads
+
+// All that decides what an array of rkn_quad becomes. Compared as bytes.
+typedef struct {
+    const rkn_quad *quads;
+    size_t count, stride;
+    uint64_t version;
+    rkn_color tint;
+    uint16_t u, v, width, height, page, flags; // As a placement's; the placeholder has no width.
+} kept_key;
+
+typedef struct {
+    kept_key key;
+    uint32_t buffer, count;
+    uint32_t frame; // The last that drew it.
+} kept_quads;
+
 // The frame
 
 // How a screen of some size in units lies on real pixels.
@@ -126,6 +143,7 @@ typedef struct {
 
 typedef struct {
     uint32_t first, count;
+    uint32_t buffer; // If its quads are kept; `first` is then only where the next run's begin.
     uint32_t pass, setup, image;
     int32_t layer;
     uint32_t depth; // Its y in a sorted layer, as an unsigned key; otherwise 0.
@@ -194,6 +212,7 @@ typedef struct {
     uint32_t canvases_done;
     rkn_shader screen_shader;
     rkn_array(rkn_render_quad) quads, sorted_quads;
+    rkn_array(kept_quads) kept;
     rkn_array(quad_run) runs;
     rkn_array(batch_setup) setups;
     rkn_array(target_pass) passes;
@@ -284,6 +303,15 @@ void residency_end_frame(void);
 void residency_save_canvases(void);
 void residency_drop(bool destroy);
 
+// kept.c
+
+bool kept_takes(const rkn_quads_desc *desc);
+kept_quads *kept_find(const kept_key *key);
+kept_quads *kept_add(const kept_key *key, const rkn_render_quad *quads, size_t count); // NULL if it cannot.
+void kept_doubt(void);
+void kept_end_frame(void);
+void kept_drop(bool destroy);
+
 // shaders.c
 
 extern const rkn_shader_api shader_api;
@@ -324,6 +352,7 @@ rkn_rect context_visible(void);
 // Makes room for `count` quads at draw->pen.next, in a run of this state; false if they are not to be drawn.
 // The caller advances the pen and adds its quads' flags. `y` is their place in a sorted layer.
 bool queue_open(uint32_t image, int32_t layer, uint32_t blend, float y, size_t count);
+void queue_add_kept(const kept_quads *kept, uint32_t image, const rkn_quads_desc *desc);
 void queue_close(void);
 void queue_context_changed(void);
 void queue_reset(void);

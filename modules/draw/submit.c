@@ -55,7 +55,8 @@ static bool same_setup(const batch_setup *a, const batch_setup *b) {
 }
 
 static rkn_render_batch batch_of(const quad_run *run, const batch_setup *setup, uint32_t first) {
-    return (rkn_render_batch){.first = first,
+    return (rkn_render_batch){.first = run->buffer ? 0 : first,
+                              .buffer = run->buffer,
                               .image = run->image == ATLAS_IMAGE ? draw->atlas.image : run->image,
                               .blend = run->blend,
                               .shader = setup->program,
@@ -82,7 +83,7 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
     for (size_t i = 0; i < count; i++) {
         const quad_run *each = &draw->runs.items[keys[i].run];
         const batch_setup *its_setup = &draw->setups.items[each->setup];
-        if (!last || each->image != last->image || each->blend != last->blend ||
+        if (!last || each->buffer || last->buffer || each->image != last->image || each->blend != last->blend ||
             !same_setup(its_setup, &draw->setups.items[last->setup])) {
             if (!rkn_array_push(&draw->batches, batch_of(each, its_setup, total))) return false;
         }
@@ -90,11 +91,13 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
         if (!batch->image) return rkn_fail("nothing is drawn, since the atlas could not be made");
         batch->count += each->count;
         batch->flags |= each->flags;
+        draw->counting.quads += each->count;
+        last = each;
+        if (each->buffer) continue;
         if (gather)
             memcpy(draw->sorted_quads.items + total, draw->quads.items + each->first,
                    each->count * sizeof(rkn_render_quad));
         total += each->count;
-        last = each;
     }
     pass->quads = gather ? draw->sorted_quads.items : draw->quads.items + draw->runs.items[keys[0].run].first;
     pass->quad_count = total;
@@ -113,7 +116,6 @@ static void send(uint32_t target, const rkn_color *clear, const sort_key *keys, 
     rkn_render_draw(&pass);
     draw->counting.passes++;
     draw->counting.draw_calls += pass.batch_count;
-    draw->counting.quads += pass.quad_count;
     draw->counting.quad_bytes += pass.quad_count * sizeof(rkn_render_quad);
 }
 

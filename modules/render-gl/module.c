@@ -11,7 +11,7 @@ RKN_STATE(gl_state, gl);
 static void info(rkn_render_info *out, size_t size) {
     const rkn_render_info own = {.name = rkn_intern("gl"),
                                  .device = gl->device,
-                                 .abilities = RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE,
+                                 .abilities = RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE | RKN_RENDER_CAN_KEEP,
                                  .max_size = gl->max_size,
                                  .max_pages = MAX_PAGES};
     RKN_WRITE_OUT(out, size, own);
@@ -45,9 +45,11 @@ static void release(void) {
         if (rkn_slot_in_use(&gl->programs.items[id].slot)) program_destroy(id);
     for (uint32_t id = 1; id < gl->images.count; id++)
         if (rkn_slot_in_use(&gl->images.items[id].slot)) image_destroy(id);
+    for (uint32_t id = 1; id < gl->buffers.count; id++)
+        if (rkn_slot_in_use(&gl->buffers.items[id].slot)) buffer_destroy(id);
     glDeleteSamplers(1, &gl->nearest_sampler);
-    glDeleteBuffers(1, &gl->quad_buffer);
-    glDeleteVertexArrays(1, &gl->vertex_array);
+    quad_store_destroy(&gl->stream);
+    rkn_array_free(&gl->buffers);
     rkn_array_free(&gl->programs);
     rkn_array_free(&gl->images);
     rkn_surface_gl_end();
@@ -61,6 +63,8 @@ static const rkn_render_api table = {
     .image_destroy = image_destroy,
     .shader_create = program_create_custom,
     .shader_destroy = program_destroy,
+    .buffer_create = buffer_create,
+    .buffer_destroy = buffer_destroy,
     .draw = pass_draw,
     .present = present,
 };

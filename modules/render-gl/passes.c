@@ -3,17 +3,8 @@
 
 #include <rekindle/surface.h>
 
-enum { ATTRIBUTES = 5 };
-
 void passes_start(void) {
-    glGenVertexArrays(1, &gl->vertex_array);
-    glBindVertexArray(gl->vertex_array);
-    glGenBuffers(1, &gl->quad_buffer);
-    glBindBuffer(GL_ARRAY_BUFFER, gl->quad_buffer);
-    for (GLuint attribute = 0; attribute < ATTRIBUTES; attribute++) {
-        glEnableVertexAttribArray(attribute);
-        glVertexAttribDivisor(attribute, 1);
-    }
+    gl->stream = quad_store_create();
     glGenSamplers(1, &gl->nearest_sampler);
     glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
@@ -23,29 +14,16 @@ void passes_start(void) {
     glDisable(GL_DITHER);
 }
 
-// GL 3.3 has no base instance, so the attributes move instead.
-static void point_at_quad(size_t index) {
-// NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets as pointers.
-#define FIELD(name) \
-    sizeof(rkn_render_quad), (const void *)(index * sizeof(rkn_render_quad) + offsetof(rkn_render_quad, name))
-    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, FIELD(x0));
-    glVertexAttribPointer(1, 2, GL_FLOAT, GL_FALSE, FIELD(x2));
-    glVertexAttribPointer(2, 4, GL_UNSIGNED_SHORT, GL_FALSE, FIELD(u));
-    glVertexAttribPointer(3, 4, GL_UNSIGNED_BYTE, GL_TRUE, FIELD(color));
-    glVertexAttribIPointer(4, 2, GL_UNSIGNED_SHORT, FIELD(page));
-#undef FIELD
-}
-
 // A long batch goes in pieces, so that the device is at work on one while the driver prepares the next.
-static void draw_quads(size_t first, size_t count) {
+static void draw_quads(const rkn_render_batch *batch) {
     enum { PIECE = 8192 };
+    quad_store *store = batch->buffer ? &gl->buffers.items[batch->buffer].store : &gl->stream;
+    size_t first = batch->first, count = batch->count;
     for (; count > PIECE; first += PIECE, count -= PIECE) {
-        point_at_quad(first);
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, PIECE);
+        quad_store_draw(store, first, PIECE);
         glFlush();
     }
-    point_at_quad(first);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    quad_store_draw(store, first, count);
 }
 
 static void set_blend(uint32_t blend) {
@@ -72,11 +50,12 @@ void pass_draw(const rkn_render_pass *pass, size_t size) {
         glClearColor(channel(pixel, 16), channel(pixel, 8), channel(pixel, 0), channel(pixel, 24));
         glClear(GL_COLOR_BUFFER_BIT);
     }
-    if (pass->quad_count == 0) return;
-
-    // A fresh store each time, so that the upload never waits for the last pass to be drawn.
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->quad_count * sizeof *pass->quads), pass->quads,
-                 GL_STREAM_DRAW);
+    if (pass->quad_count > 0) {
+        // A fresh store each time, so that the upload never waits for the last pass to be drawn.
+        glBindBuffer(GL_ARRAY_BUFFER, gl->stream.quads);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->quad_count * sizeof *pass->quads), pass->quads,
+                     GL_STREAM_DRAW);
+    }
     glEnable(GL_SCISSOR_TEST);
     for (size_t i = 0; i < pass->batch_count; i++) {
         const rkn_render_batch *batch = rkn_render_batch_at(pass, i);
@@ -85,7 +64,7 @@ void pass_draw(const rkn_render_pass *pass, size_t size) {
         glBindSampler(0, batch->flags & RKN_RENDER_LINEAR ? 0 : gl->nearest_sampler);
         set_blend(batch->blend);
         program_use(batch, target);
-        draw_quads(batch->first, batch->count);
+        draw_quads(batch);
     }
 }
 

@@ -21,12 +21,24 @@ typedef struct {
     GLint view_points, view_matrix, texel_size, target_size;
 } program;
 
+// Quads on the device, and a vertex array that reads them.
+typedef struct {
+    GLuint vertex_array, quads;
+    size_t first; // The quad that its attributes point at.
+} quad_store;
+
+typedef struct {
+    rkn_slot slot;
+    quad_store store;
+} quad_buffer;
+
 typedef struct {
     rkn_array(image) images;
+    rkn_array(quad_buffer) buffers;
     rkn_array(program) programs;
     uint32_t screen;                   // An image.
     uint32_t nearest_only, any_filter; // Programs.
-    GLuint vertex_array, quad_buffer;
+    quad_store stream; // The quads of one pass.
     GLuint nearest_sampler; // Images are linear without it.
     const char *device;
     int32_t max_size;
@@ -44,6 +56,14 @@ void image_destroy(uint32_t id);
 
 // A target, or for 0 the screen at the surface's present size. NULL if that cannot be had.
 const image *image_target(uint32_t id);
+
+// buffers.c
+
+uint32_t buffer_create(const rkn_render_quad *quads, size_t count);
+void buffer_destroy(uint32_t id);
+quad_store quad_store_create(void); // Leaves it bound.
+void quad_store_destroy(const quad_store *store);
+void quad_store_draw(quad_store *store, size_t first, size_t count);
 
 // programs.c
 

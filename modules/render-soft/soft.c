@@ -104,7 +104,12 @@ static uint32_t shader_create(const char *name, const char *source) {
     return rkn_fail("%s: the soft renderer has no shaders; they need render = gl", name);
 }
 
-static void shader_destroy(uint32_t shader) { (void)shader; }
+static uint32_t buffer_create(const rkn_render_quad *quads, size_t count) {
+    (void)quads, (void)count;
+    return rkn_fail("the soft renderer keeps no quads");
+}
+
+static void destroy_nothing(uint32_t id) { (void)id; }
 
 // Drawing
 
@@ -202,7 +207,9 @@ static const rkn_render_api table = {
     .image_read = image_read,
     .image_destroy = image_destroy,
     .shader_create = shader_create,
-    .shader_destroy = shader_destroy,
+    .shader_destroy = destroy_nothing,
+    .buffer_create = buffer_create,
+    .buffer_destroy = destroy_nothing,
     .draw = draw,
     .present = present,
 };

@@ -5,6 +5,9 @@
 
 enum { BATCH_QUADS = 512 };
 
+// A view of many cells is recorded with a margin, and drawn from that picture while it scrolls within it.
+enum { MIN_PICTURE_CELLS = 2048, PICTURE_MARGIN = 12 };
+
 #define SIXTH_OF_A_TURN 1.0471976F
 #define TIE_BREAK (1.0F / 32)
 
@@ -17,6 +20,7 @@ typedef struct {
     rkn_color tint;
     int32_t draw_layer;
     uint32_t pass;
+    layer_picture *picture; // Takes the quads, while one is being recorded.
 
     uint32_t image;
     size_t count;
@@ -27,11 +31,17 @@ static rkn_texture texture_of(const painter *self, uint32_t image) {
     return self->view->map->images.items[image].texture;
 }
 
+static void draw_quads(const painter *self, uint32_t image, const rkn_quad *quads, size_t count, uint64_t version) {
+    rkn_draw_quads(.quads = quads, .count = count, .texture = texture_of(self, image), .offset = self->origin,
+                   .tint = self->tint, .layer = self->draw_layer, .blend = self->layer->blend, .version = version);
+}
+
 static void flush(painter *self) {
-    if (self->count)
-        rkn_draw_quads(.quads = self->quads, .count = self->count, .texture = texture_of(self, self->image),
-                       .offset = self->origin, .tint = self->tint, .layer = self->draw_layer,
-                       .blend = self->layer->blend);
+    if (self->count == 0) return;
+    if (self->picture)
+        picture_add(self->picture, self->image, self->quads, self->count);
+    else
+        draw_quads(self, self->image, self->quads, self->count, 0);
     self->count = 0;
 }
 
@@ -39,8 +49,14 @@ static const map_tile *current_frame(const painter *self, const map_tile *tile) 
     if (!tile->cycle_milliseconds) return tile;
     const map_model *map = self->view->map;
     const map_frame *frame = &map->frames.items[tile->frames.first];
-    for (uint64_t time = self->milliseconds % tile->cycle_milliseconds; time >= frame->milliseconds; frame++)
-        time -= frame->milliseconds;
+    uint64_t time = self->milliseconds % tile->cycle_milliseconds;
+    for (; time >= frame->milliseconds; frame++) time -= frame->milliseconds;
+    layer_picture *picture = self->picture;
+    if (picture) {
+        uint64_t from = self->milliseconds - time, until = from + frame->milliseconds;
+        if (from > picture->from_milliseconds) picture->from_milliseconds = from;
+        if (until < picture->until_milliseconds) picture->until_milliseconds = until;
+    }
     return &map->tiles.items[frame->tile < map->tiles.count ? frame->tile : 0];
 }
 
@@ -62,6 +78,10 @@ static void draw_turned(painter *self, const map_tile *tile, rkn_rect rect, vec2
 
 // A turned hexagon, or a plain colour.
 static void draw_odd_tile(painter *self, const map_tile *tile, rkn_tile used, vec2s foot) {
+    if (self->picture) {
+        self->picture->is_whole = false;
+        return;
+    }
     rkn_rect rect = {foot.x + tile->offset.x, foot.y + tile->offset.y - tile->size.y, tile->size.x,
                      tile->size.y};
     float sixths = (used & RKN_TILE_FLIP_DIAGONAL ? 1.0F : 0) + (used & TILE_TURN_120 ? 2.0F : 0);
@@ -117,6 +137,13 @@ static inline void draw_cell(painter *self, uint32_t cell, vec2s foot) {
 static int32_t smaller(int32_t a, int32_t b) { return a < b ? a : b; }
 static int32_t larger(int32_t a, int32_t b) { return a > b ? a : b; }
 
+static cell_area cells_within(const map_layer *layer, cell_area area) {
+    cell_area all = layer->cells, both = {larger(area.x, all.x), larger(area.y, all.y), 0, 0};
+    both.columns = smaller(area.x + area.columns, all.x + all.columns) - both.x;
+    both.rows = smaller(area.y + area.rows, all.y + all.rows) - both.y;
+    return both;
+}
+
 static cell_area cells_in_view(const painter *self) {
     const map_layer *layer = self->layer;
     const map_level *level = self->view->level;
@@ -134,10 +161,7 @@ static cell_area cells_in_view(const painter *self) {
         grid_cell_at(level, layer->cell_size, point, &cell.x, &cell.y);
         around = area_union(around, cell);
     }
-    cell_area all = layer->cells, both = {larger(around.x, all.x), larger(around.y, all.y), 0, 0};
-    both.columns = smaller(around.x + around.columns, all.x + all.columns) - both.x;
-    both.rows = smaller(around.y + around.rows, all.y + all.rows) - both.y;
-    return both;
+    return cells_within(layer, around);
 }
 
 static void draw_square_row(painter *self, int32_t row, int32_t first, int32_t end) {
@@ -173,10 +197,8 @@ static void draw_row(painter *self, int32_t row, int32_t first, int32_t end) {
     }
 }
 
-static void draw_tiles(painter *self) {
+static void draw_pass(painter *self, cell_area area) {
     const map_level *level = self->view->level;
-    cell_area area = cells_in_view(self);
-    if (area.columns <= 0 || area.rows <= 0) return;
     if (level->orientation == ISOMETRIC) {
         for (int32_t diagonal = 0; diagonal < area.columns + area.rows - 1; diagonal++)
             for (int32_t x = larger(0, diagonal - area.rows + 1); x <= smaller(diagonal, area.columns - 1);
@@ -187,6 +209,36 @@ static void draw_tiles(painter *self) {
             draw_row(self, area.y + (level->upwards ? area.rows - 1 - i : i), area.x, area.x + area.columns);
     }
     flush(self);
+}
+
+static void draw_cells(painter *self, cell_area area) {
+    for (self->pass = 0; self->pass <= self->layer->last_pass; self->pass++) draw_pass(self, area);
+}
+
+static const layer_picture *picture_of(painter *self, cell_area seen) {
+    layer_picture *picture = picture_find(self->view->entity, self->layer, seen, self->milliseconds);
+    if (picture) return picture;
+    cell_area around = {seen.x - PICTURE_MARGIN, seen.y - PICTURE_MARGIN, seen.columns + 2 * PICTURE_MARGIN,
+                        seen.rows + 2 * PICTURE_MARGIN};
+    self->picture = picture = picture_begin(self->view->entity, self->layer, cells_within(self->layer, around));
+    if (picture) draw_cells(self, picture->cells);
+    self->picture = NULL;
+    return picture;
+}
+
+static void draw_tiles(painter *self) {
+    cell_area seen = cells_in_view(self);
+    if (seen.columns <= 0 || seen.rows <= 0) return;
+    const layer_picture *picture = (int64_t)seen.columns * seen.rows >= MIN_PICTURE_CELLS ? picture_of(self, seen) : NULL;
+    if (!picture || !picture->is_whole) {
+        draw_cells(self, seen);
+        return;
+    }
+    const rkn_quad *quads = picture->quads.items;
+    rkn_array_each (strip, &picture->strips) {
+        draw_quads(self, strip->image, quads, strip->count, picture->version);
+        quads += strip->count;
+    }
 }
 
 static void draw_objects(painter *self) {
@@ -229,6 +281,7 @@ void level_draw(const level_view *view, int32_t draw_layer, double seconds, bool
     painter self;
     self.view = view;
     self.milliseconds = seconds > 0 && seconds < 1e15 ? (uint64_t)(seconds * 1000 + 0.01) : 0;
+    self.picture = NULL;
     self.image = 0;
     self.count = 0;
     each_in (layer, view->map->layers, view->level->layers) {
@@ -244,8 +297,7 @@ void level_draw(const level_view *view, int32_t draw_layer, double seconds, bool
         self.visible.x -= self.origin.x, self.visible.y -= self.origin.y;
         // A style shows even a layer that the editor hides.
         if ((!layer->visible && !style) || (self.tint & 0xff) == 0) continue;
-        for (self.pass = 0; layer->kind == LAYER_TILES && self.pass <= layer->last_pass; self.pass++)
-            draw_tiles(&self);
+        if (layer->kind == LAYER_TILES) draw_tiles(&self);
         if (layer->kind == LAYER_OBJECTS && layer->has_pictures) draw_objects(&self);
         if (layer->kind == LAYER_IMAGE && layer->image) draw_image(&self);
     }

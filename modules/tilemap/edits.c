@@ -40,6 +40,7 @@ bool edits_start(void) {
 static const char *interned(const char *text) { return text ? rkn_intern(text) : NULL; }
 
 void edits_index(void) {
+    pictures_outdate();
     rkn_map_free(&tilemaps->places);
     bool whole = true;
     for (size_t i = 0; i < tilemaps->patches->count; i++) {
@@ -80,6 +81,7 @@ bool edits_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t
     level_patch *patch =
         find_or_add(tilemaps->patches, key_of(level, layer, chunk_of(column), chunk_of(row)));
     if (!patch) return false;
+    pictures_outdate();
     patch->level = level;
     patch->layer = layer;
     patch->chunk_x = chunk_of(column), patch->chunk_y = chunk_of(row);

@@ -38,6 +38,7 @@ static void unload(rkn_asset asset, void *data) {
         uint64_t *uses = image->name ? rkn_map_find(&tilemaps->keyed_uses, image->texture.id) : NULL;
         if (uses && --*uses == 0) rkn_texture_destroy(image->texture);
     }
+    pictures_outdate();
     model_free(data);
 }
 
@@ -306,6 +307,7 @@ static void stop(void) {
 }
 
 static void release(void) {
+    pictures_release();
     rkn_map_free(&tilemaps->places);
     rkn_map_free(&tilemaps->keyed_uses);
 }
@@ -331,5 +333,5 @@ static const rkn_tilemap_api table = {
 // Levels catch up before `ui`, so that a saved map shows in a paused game too.
 RKN_MODULE("tilemap", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_TILEMAP_INTERFACE, table)),
            RKN_HOOKS({RKN_PHASE_UI, -300, update_levels}, {RKN_PHASE_DRAW, 90, draw_levels},
-                     {RKN_PHASE_WORLD_REPLACED, 0, edits_index}),
+                     {RKN_PHASE_DRAW, 1000, pictures_end_frame}, {RKN_PHASE_WORLD_REPLACED, 0, edits_index}),
            .start = edits_start, .resume = resume, .stop = stop, .release = release);

@@ -30,10 +30,31 @@ typedef struct {
     rkn_color tint;
 } level_style;
 
+// The next quads of a picture, which all have one image.
+typedef struct {
+    uint32_t image, count;
+} picture_strip;
+
+// The quads of a layer around the view. It serves until the view leaves it, a tile in it turns to its next
+// frame, or anything is edited or loaded.
+typedef struct {
+    const map_layer *layer; // NULL once it is out of date.
+    rkn_entity level;
+    cell_area cells;
+    uint64_t from_milliseconds, until_milliseconds;
+    uint64_t version;
+    rkn_array(rkn_quad) quads;
+    rkn_array(picture_strip) strips;
+    bool is_whole; // Otherwise the layer has tiles that are not quads, and is drawn without it.
+    bool was_drawn; // In this frame.
+} layer_picture;
+
 typedef struct {
     rkn_block *patches, *styles;
     rkn_map places;     // A cache: where in its block each patch and style is.
     rkn_map keyed_uses; // How many models share each texture that has a transparent colour.
+    rkn_array(layer_picture) pictures;
+    uint64_t pictures_made;
 } tilemap_state;
 
 extern tilemap_state *tilemaps;
@@ -67,6 +88,15 @@ void collision_build(const level_view *view);
 void collision_update_cell(const level_view *view, const map_layer *layer, int32_t column, int32_t row);
 void collision_follow(const level_view *view);
 void collision_remove(rkn_entity level);
+
+// pictures.c
+
+layer_picture *picture_find(rkn_entity level, const map_layer *layer, cell_area seen, uint64_t milliseconds);
+layer_picture *picture_begin(rkn_entity level, const map_layer *layer, cell_area cells); // NULL without memory.
+void picture_add(layer_picture *picture, uint32_t image, const rkn_quad *quads, size_t count);
+void pictures_outdate(void);
+void pictures_end_frame(void);
+void pictures_release(void);
 
 // draw.c
 
