@@ -77,10 +77,22 @@ static void run_hook(void *user) {
         loop.observer(entry->module, (rkn_phase)entry->hook.phase, began, rkn_os_now_ns());
 }
 
+static size_t first_hook_of(rkn_phase phase) {
+    size_t low = 0;
+    for (size_t high = loop.hooks.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (loop.hooks.items[middle].hook.phase < phase)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void loop_run_phase(rkn_phase phase) {
     rkn_phase outer = loop.phase;
-    rkn_array_each (entry, &loop.hooks) {
-        if (entry->hook.phase != phase) continue;
+    for (size_t i = first_hook_of(phase); i < loop.hooks.count && loop.hooks.items[i].hook.phase == phase; i++) {
+        named_hook *entry = &loop.hooks.items[i];
         loop.phase = phase;
         if (phase == RKN_PHASE_DRAW && loop.guard)
             loop.guard(phase, run_hook, entry);

@@ -2,27 +2,30 @@
 #include "host.h"
 
 #include "memory/memory.h"
+#include "platform/platform.h"
 
 #include <rekindle/keeper.h>
 
 #include <string.h>
 
-// After a single block, out to the page that faults, so that an overrun shows.
-enum { CANARY = 0xa5, CHECKED_CANARY_BYTES = 4096, MAX_BLOCKS = 4096 };
+// After a single block, out to the page that faults, so that an overrun shows. It is read several times in
+// each frame, so that page comes as soon as the processor allows.
+enum { CANARY = 0xa5, MIN_CANARY_BYTES = 256, CHECKED_CANARY_BYTES = 64, MAX_BLOCKS = 4096 };
 
 typedef struct {
     rkn_block block;
     region space;
-    size_t dirty; // Bytes from here on have never been written.
+    size_t dirty;  // Bytes from here on have never been written.
+    size_t sealed; // This many at the end of what is committed fault all the same.
 } world_block;
 
-static rkn_array(world_block *) blocks;
+static rkn_array(world_block *) blocks, singles;
 static rkn_map index_by_name;
 
 static size_t used_bytes(const world_block *self) { return self->block.count * self->block.stride; }
 
 static size_t canary_bytes(const world_block *self) {
-    size_t slack = self->space.committed - used_bytes(self);
+    size_t slack = self->space.committed - self->sealed - used_bytes(self);
     return self->block.flags & RKN_BLOCK_SINGLE ? slack : 0;
 }
 
@@ -30,6 +33,20 @@ static void lay_canary(world_block *self) {
     if (canary_bytes(self) == 0) return;
     memset(self->space.base + used_bytes(self), CANARY, canary_bytes(self));
     self->dirty = self->space.committed;
+}
+
+static void seal(world_block *self) {
+    size_t page = platform_page_size(), open = (used_bytes(self) + MIN_CANARY_BYTES + page - 1) / page * page;
+    if (open >= self->space.committed) return;
+    self->sealed = self->space.committed - open;
+    rkn_os_decommit(self->space.base + open, self->sealed);
+}
+
+static bool unseal(world_block *self) {
+    if (self->sealed && !rkn_os_commit(self->space.base + self->space.committed - self->sealed, self->sealed))
+        return false;
+    self->sealed = 0;
+    return true;
 }
 
 static bool make_room(world_block *self, size_t count, size_t stride) {
@@ -64,12 +81,16 @@ static bool retype(rkn_block *block, rkn_type_ref *type, size_t count) {
     world_block *self = (world_block *)block;
     bool single = block->flags & RKN_BLOCK_SINGLE;
     if (single) count = 1;
-    if (!make_room(self, count, type->size)) return false;
+    if (!unseal(self) || !make_room(self, count, type->size)) {
+        if (single && !self->sealed) seal(self);
+        return false;
+    }
     if (single) region_trim(&self->space, type->size);
     block->type = type;
     block->stride = type->size;
     block->count = 0;
     set_count(self, count, true);
+    if (single) seal(self);
     lay_canary(self);
     return true;
 }
@@ -87,9 +108,11 @@ static rkn_block *make_block(const rkn_block_desc *desc) {
         (rkn_block){.name = rkn_intern(desc->name), .flags = desc->flags, .index = (uint32_t)blocks.count};
     if (region_reserve(&self->space, rkn_memory_tag("world"), desc->max_bytes) &&
         retype(block, desc->type, 0) && rkn_array_reserve(&blocks, blocks.count + 1) &&
+        rkn_array_reserve(&singles, singles.count + 1) &&
         rkn_map_put(&index_by_name, (uintptr_t)block->name, block->index)) {
         block->items = self->space.base;
         blocks.items[blocks.count++] = self;
+        if (block->flags & RKN_BLOCK_SINGLE) singles.items[singles.count++] = self;
         return block;
     }
     region_release(&self->space);
@@ -125,12 +148,12 @@ static rkn_block *block_holding(const void *address) {
 }
 
 static const rkn_block *find_overrun(void) {
-    rkn_array_each (each, &blocks) {
+    const void *game = rkn_loop_game_state();
+    rkn_array_each (each, &singles) {
         world_block *self = *each;
         // The game's struct is checked to the end of its page; the engine's blocks near their end only.
         size_t size = canary_bytes(self);
-        if (size > CHECKED_CANARY_BYTES && self->block.items != rkn_loop_game_state())
-            size = CHECKED_CANARY_BYTES;
+        if (size > CHECKED_CANARY_BYTES && self->block.items != game) size = CHECKED_CANARY_BYTES;
         const uint8_t *canary = self->space.base + used_bytes(self);
         if (size == 0 || (canary[0] == CANARY && memcmp(canary, canary + 1, size - 1) == 0)) continue;
         lay_canary(self);
@@ -149,6 +172,7 @@ void world_release(void) {
         rkn_free(*each);
     }
     rkn_array_free(&blocks);
+    rkn_array_free(&singles);
     rkn_map_free(&index_by_name);
 }
 

@@ -26,11 +26,14 @@ static void set_resolution(int32_t width, int32_t height, rkn_scaling scaling) {
         *(screen_resolution *)draw->resolution->items = (screen_resolution){width, height, scaling};
 }
 
-// Zero if there is none.
+static const screen_resolution *resolution(void) {
+    return draw->resolution->count ? draw->resolution->items : &draw->configured;
+}
+
+// Zero if there is none. A step asks the config itself, whose answer is recorded.
 static vec2s virtual_size(void) {
-    if (draw->resolution->count == 0) return rkn_config_size("draw.resolution");
-    const screen_resolution *chosen = draw->resolution->items;
-    return rkn_vec2((float)chosen->width, (float)chosen->height);
+    if (draw->resolution->count == 0 && rkn_loop_in_step()) return rkn_config_size("draw.resolution");
+    return rkn_vec2((float)resolution()->width, (float)resolution()->height);
 }
 
 static vec2s screen_size(void) {
@@ -46,10 +49,8 @@ screen_fit screen_of_window(void) {
         rkn_device_window device = rkn_device_read_window();
         return (screen_fit){device.size, device.scale, draw->window};
     }
-    const screen_resolution *chosen = draw->resolution->items;
-    int64_t scaling = draw->resolution->count ? chosen->scaling : rkn_config_int("draw.scaling");
     float scale = fminf(window.w / size.x, window.h / size.y);
-    if (scaling == RKN_SCALING_WHOLE && scale > 1) scale = floorf(scale);
+    if (resolution()->scaling == RKN_SCALING_WHOLE && scale > 1) scale = floorf(scale);
     int32_t width = (int32_t)clamped(size.x * scale + 0.5F, 1, window.w);
     int32_t height = (int32_t)clamped(size.y * scale + 0.5F, 1, window.h);
     return (screen_fit){

@@ -68,12 +68,15 @@ static void end_block(patch_buffer *patch, size_t begin, block_header *header) {
 static bool take_pages(shadow_block *block, const uint8_t *now, page_differ *differ, patch_buffer *patch,
                        bool keep, bool *changed) {
     size_t whole_pages = size_of(block) / PAGE_BYTES, tail_size = size_of(block) % PAGE_BYTES;
+    // Most blocks are far smaller than a page, and the same as before.
+    size_t tail_at = whole_pages * PAGE_BYTES;
+    if (tail_size && memcmp(block->bytes + tail_at, now + tail_at, tail_size) == 0) tail_size = 0;
     uint8_t tail[PAGE_BYTES];
     if (tail_size) {
-        memcpy(tail, now + whole_pages * PAGE_BYTES, tail_size);
+        memcpy(tail, now + tail_at, tail_size);
         memset(tail + tail_size, 0, PAGE_BYTES - tail_size);
     }
-    for (size_t page = 0, count; page < pages_for(size_of(block)); page += count) {
+    for (size_t page = 0, count; page < whole_pages + (tail_size > 0); page += count) {
         bool is_tail = page == whole_pages;
         count = is_tail ? 1 : whole_pages - page < BATCH_PAGES ? whole_pages - page : BATCH_PAGES;
         uint8_t *room = room_in(patch, count * PAGE_PATCH_MAX);

@@ -1,17 +1,17 @@
 // Two traps made of page protection: a fence around the game's code, and a watch on a few bytes.
 #include "guard_parts.h"
+#include "platform.h"
 
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <unistd.h>
 
 typedef struct {
     uintptr_t begin, end;
 } span;
 
 static span whole_pages(uintptr_t begin, uintptr_t end) {
-    uintptr_t mask = (uintptr_t)sysconf(_SC_PAGESIZE) - 1;
+    uintptr_t mask = platform_page_size() - 1;
     return (span){begin & ~mask, (end + mask) & ~mask};
 }
 

@@ -39,6 +39,7 @@ double platform_parse_number(const char *text, const char **end);
 void platform_catch_interrupts(void);
 bool platform_interrupted(void);
 
+size_t platform_page_size(void); // The processor's own, which divides RKN_PAGE_SIZE.
 uint64_t platform_random_seed(void);
 bool platform_stderr_has_color(void);
 

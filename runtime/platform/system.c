@@ -173,6 +173,8 @@ void platform_catch_interrupts(void) {
 
 bool platform_interrupted(void) { return interrupted; }
 
+size_t platform_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
 uint64_t platform_random_seed(void) {
     uint64_t seed;
     return getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed ? seed : read_clock(CLOCK_REALTIME);

@@ -241,6 +241,28 @@ static void batches_have_their_own_view_clip_and_order(void **state) {
     }
 }
 
+static void buffers_are_drawn_in_their_turn_and_outlast_their_quads(void **state) {
+    start(state);
+    rkn_render_info info;
+    rkn_render_read_info(&info);
+    rkn_render_quad kept[3] = {upright_quad(), upright_quad(), upright_quad()}, lent[3];
+    uint32_t buffer = rkn_render_buffer_create(memcpy(lent, kept, sizeof kept), 3);
+    assert_int_equal(buffer != 0, (info.abilities & RKN_RENDER_CAN_KEEP) != 0);
+    for (uint32_t round = 0; buffer && round < 8; round++) {
+        clear(0, 0xff000000);
+        lent[0] = upright_quad(), lent[1] = upright_quad();
+        rkn_render_batch batches[3] = {batch_of(0, 1), batch_of(round % 2, 2), batch_of(1, 1)};
+        batches[1].buffer = buffer;
+        batches[1].view.to_x = (float)round;
+        rkn_render_draw(&(rkn_render_pass){lent, 2, batches, 3, sizeof *batches, .target = 0});
+        model_quad(&lent[0], &batches[0]);
+        for (uint32_t i = 0; i < 2; i++) model_quad(&kept[round % 2 + i], &batches[1]);
+        model_quad(&lent[1], &batches[2]);
+        assert_as_expected(0);
+    }
+    if (buffer) rkn_render_buffer_destroy(buffer);
+}
+
 static void triangles_that_share_edges_cover_each_pixel_once(void **state) {
     start(state);
     enum { SPOKES = 37 };
@@ -320,6 +342,7 @@ static void it_says_what_it_can_do_and_reads_only_inside_a_target(void **state) 
 
 TESTS(ON_GL_AND_SOFT(quads_are_covered_sampled_and_blended_by_the_rules),
       ON_GL_AND_SOFT(batches_have_their_own_view_clip_and_order),
+      ON_GL_AND_SOFT(buffers_are_drawn_in_their_turn_and_outlast_their_quads),
       ON_GL_AND_SOFT(triangles_that_share_edges_cover_each_pixel_once),
       ON_GL_AND_SOFT(huge_empty_and_undefined_quads_do_no_harm),
       ON_GL_AND_SOFT(targets_start_clear_keep_their_pixels_and_can_be_drawn),
