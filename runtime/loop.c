@@ -91,7 +91,8 @@ static size_t first_hook_of(rkn_phase phase) {
 
 void loop_run_phase(rkn_phase phase) {
     rkn_phase outer = loop.phase;
-    for (size_t i = first_hook_of(phase); i < loop.hooks.count && loop.hooks.items[i].hook.phase == phase; i++) {
+    for (size_t i = first_hook_of(phase); i < loop.hooks.count && loop.hooks.items[i].hook.phase == phase;
+         i++) {
         named_hook *entry = &loop.hooks.items[i];
         loop.phase = phase;
         if (phase == RKN_PHASE_DRAW && loop.guard)

@@ -89,8 +89,9 @@ typedef struct {
     rkn_color tint; // Multiplies each colour.
     int32_t layer;
     uint8_t blend, filter, reserved[2];
-    uint64_t version; // If not 0, a promise that the array holds what it did when last drawn with this number.
-                      // A long one is then not sent again while every frame draws it, at any `offset`.
+    uint64_t
+        version; // If not 0, a promise that the array holds what it did when last drawn with this number.
+                 // A long one is then not sent again while every frame draws it, at any `offset`.
 } rkn_quads_desc;
 
 #define RKN_QUADS_DEFAULTS .stride = sizeof(rkn_quad), .tint = RKN_WHITE

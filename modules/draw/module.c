@@ -84,7 +84,8 @@ static void draw_stats(rkn_draw_stats *stats, size_t size) {
 static void read_settings(void) {
     draw->default_filter = rkn_config_int("draw.filter") ? RKN_FILTER_LINEAR : RKN_FILTER_NEAREST;
     vec2s size = rkn_config_size("draw.resolution");
-    draw->configured = (screen_resolution){(int32_t)size.x, (int32_t)size.y, (rkn_scaling)rkn_config_int("draw.scaling")};
+    draw->configured =
+        (screen_resolution){(int32_t)size.x, (int32_t)size.y, (rkn_scaling)rkn_config_int("draw.scaling")};
 }
 
 static bool start(void) {

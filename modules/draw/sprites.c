@@ -137,8 +137,17 @@ static rkn_render_quad *write_pieces(rkn_render_quad *quad, rkn_quads_desc all, 
 }
 
 static bool draw_kept(const rkn_quads_desc *desc, const placement *place) {
-    const kept_key key = {desc->quads, desc->count, desc->stride, desc->version, desc->tint, place->u, place->v,
-                          place->stand_in ? 0 : place->width, place->height, place->page, quad_flags(place, desc->filter)};
+    const kept_key key = {desc->quads,
+                          desc->count,
+                          desc->stride,
+                          desc->version,
+                          desc->tint,
+                          place->u,
+                          place->v,
+                          place->stand_in ? 0 : place->width,
+                          place->height,
+                          place->page,
+                          quad_flags(place, desc->filter)};
     const kept_quads *kept = kept_find(&key);
     if (!kept && queue_open(placement_image(place), desc->layer, desc->blend, 0, desc->count)) {
         rkn_render_quad *room = draw->pen.next; // Only borrowed: the pen stays where it is.

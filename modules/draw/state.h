@@ -229,7 +229,7 @@ typedef struct {
     rkn_render_area scene_area;
 
     rkn_block *cameras, *resolution;
-    screen_resolution configured; // Until the game sets one.
+    screen_resolution configured;               // Until the game sets one.
     camera_rig unused_cameras[RKN_MAX_CAMERAS]; // Lent outside a step, so that asking changes no world.
 
     rkn_render_info renderer;

@@ -83,8 +83,8 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
     for (size_t i = 0; i < count; i++) {
         const quad_run *each = &draw->runs.items[keys[i].run];
         const batch_setup *its_setup = &draw->setups.items[each->setup];
-        if (!last || each->buffer || last->buffer || each->image != last->image || each->blend != last->blend ||
-            !same_setup(its_setup, &draw->setups.items[last->setup])) {
+        if (!last || each->buffer || last->buffer || each->image != last->image ||
+            each->blend != last->blend || !same_setup(its_setup, &draw->setups.items[last->setup])) {
             if (!rkn_array_push(&draw->batches, batch_of(each, its_setup, total))) return false;
         }
         rkn_render_batch *batch = &draw->batches.items[draw->batches.count - 1];

@@ -38,8 +38,8 @@ typedef struct {
     rkn_array(program) programs;
     uint32_t screen;                   // An image.
     uint32_t nearest_only, any_filter; // Programs.
-    quad_store stream; // The quads of one pass.
-    GLuint nearest_sampler; // Images are linear without it.
+    quad_store stream;                 // The quads of one pass.
+    GLuint nearest_sampler;            // Images are linear without it.
     const char *device;
     int32_t max_size;
     bool has_context;

@@ -31,9 +31,11 @@ static rkn_texture texture_of(const painter *self, uint32_t image) {
     return self->view->map->images.items[image].texture;
 }
 
-static void draw_quads(const painter *self, uint32_t image, const rkn_quad *quads, size_t count, uint64_t version) {
+static void draw_quads(const painter *self, uint32_t image, const rkn_quad *quads, size_t count,
+                       uint64_t version) {
     rkn_draw_quads(.quads = quads, .count = count, .texture = texture_of(self, image), .offset = self->origin,
-                   .tint = self->tint, .layer = self->draw_layer, .blend = self->layer->blend, .version = version);
+                   .tint = self->tint, .layer = self->draw_layer, .blend = self->layer->blend,
+                   .version = version);
 }
 
 static void flush(painter *self) {
@@ -220,7 +222,8 @@ static const layer_picture *picture_of(painter *self, cell_area seen) {
     if (picture) return picture;
     cell_area around = {seen.x - PICTURE_MARGIN, seen.y - PICTURE_MARGIN, seen.columns + 2 * PICTURE_MARGIN,
                         seen.rows + 2 * PICTURE_MARGIN};
-    self->picture = picture = picture_begin(self->view->entity, self->layer, cells_within(self->layer, around));
+    self->picture = picture =
+        picture_begin(self->view->entity, self->layer, cells_within(self->layer, around));
     if (picture) draw_cells(self, picture->cells);
     self->picture = NULL;
     return picture;
@@ -229,7 +232,8 @@ static const layer_picture *picture_of(painter *self, cell_area seen) {
 static void draw_tiles(painter *self) {
     cell_area seen = cells_in_view(self);
     if (seen.columns <= 0 || seen.rows <= 0) return;
-    const layer_picture *picture = (int64_t)seen.columns * seen.rows >= MIN_PICTURE_CELLS ? picture_of(self, seen) : NULL;
+    const layer_picture *picture =
+        (int64_t)seen.columns * seen.rows >= MIN_PICTURE_CELLS ? picture_of(self, seen) : NULL;
     if (!picture || !picture->is_whole) {
         draw_cells(self, seen);
         return;

@@ -45,7 +45,7 @@ typedef struct {
     uint64_t version;
     rkn_array(rkn_quad) quads;
     rkn_array(picture_strip) strips;
-    bool is_whole; // Otherwise the layer has tiles that are not quads, and is drawn without it.
+    bool is_whole;  // Otherwise the layer has tiles that are not quads, and is drawn without it.
     bool was_drawn; // In this frame.
 } layer_picture;
 
@@ -92,7 +92,8 @@ void collision_remove(rkn_entity level);
 // pictures.c
 
 layer_picture *picture_find(rkn_entity level, const map_layer *layer, cell_area seen, uint64_t milliseconds);
-layer_picture *picture_begin(rkn_entity level, const map_layer *layer, cell_area cells); // NULL without memory.
+layer_picture *picture_begin(rkn_entity level, const map_layer *layer,
+                             cell_area cells); // NULL without memory.
 void picture_add(layer_picture *picture, uint32_t image, const rkn_quad *quads, size_t count);
 void pictures_outdate(void);
 void pictures_end_frame(void);

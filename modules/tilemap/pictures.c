@@ -40,7 +40,8 @@ layer_picture *picture_begin(rkn_entity level, const map_layer *layer, cell_area
 
 void picture_add(layer_picture *picture, uint32_t image, const rkn_quad *quads, size_t count) {
     bool continues = picture->strips.count && picture->strips.items[picture->strips.count - 1].image == image;
-    picture->is_whole = picture->is_whole && rkn_array_reserve(&picture->quads, picture->quads.count + count) &&
+    picture->is_whole = picture->is_whole &&
+                        rkn_array_reserve(&picture->quads, picture->quads.count + count) &&
                         (continues || rkn_array_push(&picture->strips, (picture_strip){image, 0}));
     if (!picture->is_whole) return;
     __builtin_memcpy(picture->quads.items + picture->quads.count, quads, count * sizeof *quads);

@@ -194,7 +194,43 @@ static void bad_sizes_and_names_are_refused(void **unused) {
     assert_string_equal(rkn_error(), "a.tga: the file ends before its image does");
 }
 
-TESTS(ON_GL_AND_SOFT(five_thousand_textures_are_one_draw_call_while_the_atlas_grows),
+static rkn_quad field[32 * 32];
+static rkn_quads_desc promised = {RKN_QUADS_DEFAULTS, .quads = field, .count = RKN_COUNT(field),
+                                  .version = 1};
+
+static void draw_field_between_squares(void) {
+    rkn_draw_rect(.rect = {1, 0, 1, 1}, .color = MAGENTA, .layer = 1);
+    rkn_draw_quads_with(&promised);
+    rkn_draw_rect(.rect = {0, 0, 4, 1}, .color = YELLOW, .layer = -1);
+}
+
+static void unchanged_quads_are_sent_once_but_follow_all_else(void **state) {
+    start_on(state, "window.size=32x32");
+    for (int i = 0; i < 32 * 32; i++)
+        field[i] =
+            (rkn_quad){{(float)(i % 32), (float)(i >> 5), 1, 1}, (uint16_t)(i % 2), 0, 1, 1, RKN_WHITE, 0};
+    promised.texture = texture_of_letters("rw");
+    shoot(draw_field_between_squares);
+    assert_letters(0, 0, "rmrw rwrw");
+    promised.offset.x = 1;
+    shoot(draw_field_between_squares);
+    assert_letters(0, 0, "ymwr .rwr");
+    assert_int_equal(frame_stats().quads, 1026);
+    assert_int_equal(frame_stats().quad_bytes / 40, strstr(*state, "gl") ? 2 : 1026);
+
+    promised.tint = GREEN;
+    shoot(draw_field_between_squares);
+    assert_letters(1, 1, ".g.g");
+    promised.texture = texture_of_letters("gr");
+    shoot(draw_field_between_squares);
+    assert_letters(1, 1, "g.g.");
+    field[32].u = 1, promised.version++;
+    shoot(draw_field_between_squares);
+    assert_letters(1, 1, "..g.");
+}
+
+TESTS(ON_GL_AND_SOFT(unchanged_quads_are_sent_once_but_follow_all_else),
+      ON_GL_AND_SOFT(five_thousand_textures_are_one_draw_call_while_the_atlas_grows),
       ON_GL_AND_SOFT(textures_too_big_for_the_atlas_are_drawn_in_order),
       cmocka_unit_test(an_atlas_that_is_freed_from_does_not_grow),
       cmocka_unit_test(a_full_atlas_overflows_into_images_of_their_own),

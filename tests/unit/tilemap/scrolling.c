@@ -23,19 +23,23 @@ static int left, top;
 
 static void write_map(uint64_t seed) {
     static char text[2 * SIDE * SIDE + 512];
-    char *end = text + sprintf(text,
-                      "<map width='%d' height='%d' tilewidth='1' tileheight='1'><tileset firstgid='1' "
-                      "tilewidth='1' tileheight='1'><image source='tiles.tga'/><tile id='3'><animation><frame "
-                      "tileid='0' duration='250'/><frame tileid='1' duration='250'/></animation></tile></tileset>"
-                      "<layer width='%d' height='%d'><data encoding='csv'>",
-                      SIDE, SIDE, SIDE, SIDE);
+    char *end =
+        text +
+        sprintf(text,
+                "<map width='%d' height='%d' tilewidth='1' tileheight='1'><tileset firstgid='1' "
+                "tilewidth='1' tileheight='1'><image source='tiles.tga'/><tile id='3'><animation><frame "
+                "tileid='0' duration='250'/><frame tileid='1' duration='250'/></animation></tile></tileset>"
+                "<layer width='%d' height='%d'><data encoding='csv'>",
+                SIDE, SIDE, SIDE, SIDE);
     for (int i = 0; i < SIDE * SIDE; i++)
         end += sprintf(end, "%u,", cells[i / SIDE][i % SIDE] = test_random(&seed) % (ANIMATED + 1));
     (void)sprintf(end, "</data></layer></map>");
     engine_write_text("assets/map.tmx", text);
 }
 
-static void aim(void) { rkn_camera_jump(NULL, rkn_vec2((float)left + VIEW / 2.0F, (float)top + VIEW / 2.0F)); }
+static void aim(void) {
+    rkn_camera_jump(NULL, rkn_vec2((float)left + VIEW / 2.0F, (float)top + VIEW / 2.0F));
+}
 
 static void check_frame(void) {
     engine_frame_with(RKN_PHASE_TICK, aim);
@@ -52,7 +56,8 @@ static void start(void **state) {
     uint8_t file[18 + 4 * 4] = {[2] = 2, [12] = 4, [14] = 1, [16] = 32, [17] = 0x28};
     for (size_t i = 0; i < 4; i++) {
         rkn_color c = color_of_letter(letters[i]);
-        __builtin_memcpy(file + 18 + 4 * i, (uint8_t[]){(uint8_t)(c >> 8), (uint8_t)(c >> 16), (uint8_t)(c >> 24), 255}, 4);
+        __builtin_memcpy(file + 18 + 4 * i,
+                         (uint8_t[]){(uint8_t)(c >> 8), (uint8_t)(c >> 16), (uint8_t)(c >> 24), 255}, 4);
     }
     engine_write("assets/tiles.tga", file, sizeof file);
     write_map(1);
