@@ -35,6 +35,9 @@ static void draw(const game *g) {
     rkn_draw_sprite(.texture = g->file);
     rkn_draw_sprite(.texture = made, .pos = {{20, 0}}, .scale_x = 20, .scale_y = 20);
     rkn_draw_sprite(.texture = canvas, .pos = {{40, 0}});
+    static rkn_quad kept[1024];
+    for (int i = 0; i < 1024; i++) kept[i] = (rkn_quad){{88, 40, 4, 4}, 0, 0, 1, 1, RKN_WHITE, 0};
+    rkn_draw_quads(.texture = made, .quads = kept, .count = 1024, .version = 1);
     rkn_draw_text(.text = "Text", .pos = {{0, 24}});
     rkn_draw_push_shader(g->shader);
     rkn_draw_rect(.rect = {60, 0, 20, 20});
