@@ -200,6 +200,8 @@ typedef struct {
     uint64_t quad_bytes, texture_bytes; // Sent to the back end.
     uint64_t textures;                  // Different ones that were drawn.
     uint64_t atlas_pages;
+    uint64_t overlay_quads, overlay_draw_calls; // The part of them that is on the overlay plane.
+    uint64_t present_ns;                        // Handing the picture to the display, which may wait for it.
 } rkn_draw_stats;
 
 typedef struct {

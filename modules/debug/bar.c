@@ -41,7 +41,8 @@ static double axis_position(const time_axis *axis, float x) {
 
 static uint64_t position_under_pointer(const time_axis *axis) {
     float x = limited(debug->gui.pointer.x, axis->rect.x - MARGIN, axis->rect.x + axis->rect.w + MARGIN);
-    return (uint64_t)fmin(fmax(round(axis_position(axis, x)), (double)debug->time.first), (double)history_end());
+    return (uint64_t)fmin(fmax(round(axis_position(axis, x)), (double)debug->time.first),
+                          (double)history_end());
 }
 
 static rkn_rect axis_band(const time_axis *axis, double first, double last) {
@@ -60,7 +61,8 @@ static void aim_axis(time_axis *axis, bool hovered) {
     }
     double cursor = (double)debug->time.cursor, margin = axis->span / 40;
     axis->first = fmax(fmin(axis->first, cursor - margin), cursor + margin - axis->span);
-    axis->first = fmax(fmin(axis->first, (double)history_end() + margin - axis->span), (double)debug->time.first);
+    axis->first =
+        fmax(fmin(axis->first, (double)history_end() + margin - axis->span), (double)debug->time.first);
 }
 
 static const char *clock_text(uint64_t position, bool with_fraction) {
@@ -75,14 +77,18 @@ static const char *clock_text(uint64_t position, bool with_fraction) {
 static void paint_ruler(const time_axis *axis) {
     static const uint64_t intervals[] = {6, 15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18000};
     size_t choice = 0;
-    while (choice + 1 < RKN_COUNT(intervals) && (double)intervals[choice] / axis->span * (double)axis->rect.w < 70) choice++;
+    while (choice + 1 < RKN_COUNT(intervals) &&
+           (double)intervals[choice] / axis->span * (double)axis->rect.w < 70)
+        choice++;
     uint64_t interval = intervals[choice], minor = interval % 5 ? 1 : interval / 5;
     rkn_rect rect = axis->rect;
-    for (uint64_t at = (uint64_t)ceil(axis->first / (double)minor) * minor; (double)at < axis->first + axis->span; at += minor) {
+    for (uint64_t at = (uint64_t)ceil(axis->first / (double)minor) * minor;
+         (double)at < axis->first + axis->span; at += minor) {
         float x = roundf(axis_x(axis, (double)at)), height = at % interval ? 4 : 10;
         paint_fill(rkn_rect_at(x, rect.y + rect.h - height, 1, height), 0xffffff30U);
         if (at % interval == 0 && x + 54 < rect.x + rect.w)
-            paint_text(rkn_rect_at(x + 5, rect.y + rect.h - 21, 60, 16), FONT_SMALL, COLOR_DIM, clock_text(at, interval < RKN_STEPS_PER_SECOND));
+            paint_text(rkn_rect_at(x + 5, rect.y + rect.h - 21, 60, 16), FONT_SMALL, COLOR_DIM,
+                       clock_text(at, interval < RKN_STEPS_PER_SECOND));
     }
 }
 
@@ -101,7 +107,8 @@ static void paint_marks(const time_axis *axis, bool with_heads) {
 }
 
 static void paint_stretch(const time_axis *axis, uint64_t one_end, uint64_t other_end) {
-    rkn_rect band = axis_band(axis, fmin((double)one_end, (double)other_end), fmax((double)one_end, (double)other_end));
+    rkn_rect band =
+        axis_band(axis, fmin((double)one_end, (double)other_end), fmax((double)one_end, (double)other_end));
     if (band.w <= 0) return;
     paint_round(band, 3, faded(COLOR_BLUE, 0.2F));
     paint_outline(band, 3, faded(COLOR_BLUE, 0.9F));
@@ -116,7 +123,8 @@ static void scrub(const time_axis *axis) {
 static void show_track(const time_axis *axis, rkn_rect reach) {
     const rkn_timeline_status *time = &debug->time;
     gui_touch touch = gui_touch_of(gui_id_of("track"), reach);
-    bool marking = touch.held && (debug->gui.button == RKN_MOUSE_RIGHT || debug->gui.modifiers & RKN_WITH_SHIFT);
+    bool marking =
+        touch.held && (debug->gui.button == RKN_MOUSE_RIGHT || debug->gui.modifiers & RKN_WITH_SHIFT);
     uint64_t pointed = position_under_pointer(axis);
     if (marking && touch.pressed) debug->bar.marking_from = pointed;
     if (marking && touch.pressed && !time->looping) rkn_timeline_pause(true);
@@ -127,24 +135,31 @@ static void show_track(const time_axis *axis, rkn_rect reach) {
     paint_round(axis_band(axis, (double)time->first, (double)history_end()), 4, COLOR_FAINT);
     paint_round(axis_band(axis, (double)time->first, (double)time->cursor), 4, COLOR_FAINT);
     paint_ruler(axis);
-    paint_stretch(axis, marking ? debug->bar.marking_from : time->stretch_first, marking ? pointed : time->stretch_last);
+    paint_stretch(axis, marking ? debug->bar.marking_from : time->stretch_first,
+                  marking ? pointed : time->stretch_last);
     paint_marks(axis, true);
     if (touch.hovered && !touch.held)
         paint_fill(rkn_rect_at(axis_x(axis, (double)pointed), reach.y, 1, reach.h), 0xffffff40U);
     float x = roundf(axis_x(axis, (double)time->cursor));
-    const vec2s head[] = {{{x - 5, reach.y - 4}}, {{x + 5, reach.y - 4}}, {{x + 5, reach.y}}, {{x, reach.y + 5}}, {{x - 5, reach.y}}};
+    const vec2s head[] = {{{x - 5, reach.y - 4}},
+                          {{x + 5, reach.y - 4}},
+                          {{x + 5, reach.y}},
+                          {{x, reach.y + 5}},
+                          {{x - 5, reach.y}}};
     paint_fill(rkn_rect_at(x - 1, reach.y, 2, reach.h), COLOR_ACCENT);
     rkn_draw_polygon(.points = head, .count = RKN_COUNT(head), .color = COLOR_ACCENT, .smooth = true);
 }
 
 static void show_overview(rkn_rect rect) {
     const time_axis *shown = &debug->bar.axis;
-    time_axis whole = {inset(rect, 0, 6), (double)debug->time.first, fmax((double)(history_end() - debug->time.first), shown->span)};
+    time_axis whole = {inset(rect, 0, 6), (double)debug->time.first,
+                       fmax((double)(history_end() - debug->time.first), shown->span)};
     gui_touch touch = gui_touch_of(gui_id_of("overview"), rect);
     if (touch.held) scrub(&whole);
     gui_tooltip(touch.hovered, "The whole history. The wheel zooms the track above.");
     paint_round(whole.rect, 2, COLOR_FAINT);
-    paint_round(axis_band(&whole, shown->first, shown->first + shown->span), 2, touch.hovered ? COLOR_DIM : 0xffffff28U);
+    paint_round(axis_band(&whole, shown->first, shown->first + shown->span), 2,
+                touch.hovered ? COLOR_DIM : 0xffffff28U);
     paint_marks(&whole, false);
 }
 
@@ -153,12 +168,15 @@ static void show_overview(rkn_rect rect) {
 static void show_transport(rkn_rect *row) {
     const rkn_timeline_status *time = &debug->time;
     enum { WIDTH = 30 };
-    if (widget_icon(gui_id_of("restart"), cut_left(row, WIDTH), ICON_RESTART, false, "Restart (F5)")) rkn_timeline_restart();
-    if (widget_icon(gui_id_of("back"), cut_left(row, WIDTH), ICON_BACK, false, "One step back (F7)")) rkn_timeline_step(-1);
-    if (widget_icon(gui_id_of("pause"), cut_left(row, WIDTH), time->paused ? ICON_PLAY : ICON_PAUSE, time->paused,
-                    time->paused ? "Go on from here (F6)" : "Pause (F6)"))
+    if (widget_icon(gui_id_of("restart"), cut_left(row, WIDTH), ICON_RESTART, false, "Restart (F5)"))
+        rkn_timeline_restart();
+    if (widget_icon(gui_id_of("back"), cut_left(row, WIDTH), ICON_BACK, false, "One step back (F7)"))
+        rkn_timeline_step(-1);
+    if (widget_icon(gui_id_of("pause"), cut_left(row, WIDTH), time->paused ? ICON_PLAY : ICON_PAUSE,
+                    time->paused, time->paused ? "Go on from here (F6)" : "Pause (F6)"))
         rkn_timeline_pause(!time->paused);
-    if (widget_icon(gui_id_of("forward"), cut_left(row, WIDTH), ICON_FORWARD, false, "One step forward (F8)")) rkn_timeline_step(1);
+    if (widget_icon(gui_id_of("forward"), cut_left(row, WIDTH), ICON_FORWARD, false, "One step forward (F8)"))
+        rkn_timeline_step(1);
     if (widget_icon(gui_id_of("loop"), cut_left(row, WIDTH), ICON_LOOP, time->looping,
                     "Loop the stretch with its recorded input (F9)"))
         rkn_timeline_loop(!time->looping);
@@ -166,7 +184,10 @@ static void show_transport(rkn_rect *row) {
 
 static void show_condition(rkn_rect *row) {
     const rkn_timeline_status *time = &debug->time;
-    const char *word = time->opening ? "OPENING" : time->paused ? (time->cursor < time->last ? "REWOUND" : "PAUSED") : time->looping ? "LOOPING" : "LIVE";
+    const char *word = time->opening   ? "OPENING"
+                       : time->paused  ? (time->cursor < time->last ? "REWOUND" : "PAUSED")
+                       : time->looping ? "LOOPING"
+                                       : "LIVE";
     rkn_color color = time->paused ? COLOR_ACCENT : time->looping ? COLOR_BLUE : COLOR_GREEN;
     rkn_rect badge = inset(cut_left(row, 74), 0, 3);
     paint_round(badge, 9, faded(color, 0.16F));
@@ -189,12 +210,14 @@ static void show_controls(rkn_rect row) {
     if (time->stretch_first != time->stretch_last) {
         if (widget_icon(gui_id_of("unmark"), cut_right(&row, BUTTON), ICON_CLOSE, false, "Clear the stretch"))
             rkn_timeline_mark_stretch(time->cursor, time->cursor);
-        paint_text_right(row, FONT_SMALL, COLOR_BLUE,
-                         rkn_text_format("A stretch of %.2f s: each save plays it again",
-                                         (double)(time->stretch_last - time->stretch_first) / RKN_STEPS_PER_SECOND));
+        paint_text_right(
+            row, FONT_SMALL, COLOR_BLUE,
+            rkn_text_format("A stretch of %.2f s: each save plays it again",
+                            (double)(time->stretch_last - time->stretch_first) / RKN_STEPS_PER_SECOND));
     } else {
         paint_text_right(row, FONT_SMALL, COLOR_DIM,
-                         time->budget_bytes ? "Drag to rewind  ·  Shift-drag to mark a stretch" : "No history is kept: see timeline.memory");
+                         time->budget_bytes ? "Drag to rewind  ·  Shift-drag to mark a stretch"
+                                            : "No history is kept: see timeline.memory");
     }
 }
 

@@ -45,8 +45,9 @@ static void show_toolbar(rkn_rect room) {
     rkn_rect card = cut_left(&room, width), rest = inset(card, 6, 6);
     paint_card(card);
     frame_summary(cut_left(&rest, SUMMARY_WIDTH));
-    debug->markers.colliders ^= widget_button(cut_left(&rest, colliders), "Colliders", debug->markers.colliders,
-                                              "Show collision boxes, contacts and rays");
+    debug->markers.colliders ^=
+        widget_button(cut_left(&rest, colliders), "Colliders", debug->markers.colliders,
+                      "Show collision boxes, contacts and rays");
     debug->sketches.hidden ^= widget_button(cut_right(&rest, drawing), "Debug draw", !debug->sketches.hidden,
                                             "Show what the game draws with rkn_debug_line() and its kin");
 }

@@ -16,7 +16,8 @@ static size_t after(const text_field *field, size_t at) {
     return at;
 }
 
-// Puts a line in place of the bytes from `first` to `end`, or of the selection. What would not fit is refused.
+// Puts a line in place of the bytes from `first` to `end`, or of the selection. What would not fit is
+// refused.
 static void replace(text_field *field, size_t first, size_t end, const char *text) {
     size_t length = strlen(field->text), added = strcspn(text, "\r\n");
     if (field->all_selected) first = 0, end = length;

@@ -15,7 +15,8 @@ static bool is_mouse_button(uint32_t control) {
 static bool is_typing(const rkn_input_event *event) {
     bool is_function_key = event->control >= RKN_KEY_F1 && event->control <= RKN_KEY_F12;
     bool goes_down = event->type == RKN_INPUT_PRESS || event->type == RKN_INPUT_REPEAT;
-    return event->type == RKN_INPUT_TEXT || (goes_down && event->control < RKN_MOUSE_LEFT && !is_function_key);
+    return event->type == RKN_INPUT_TEXT ||
+           (goes_down && event->control < RKN_MOUSE_LEFT && !is_function_key);
 }
 
 static vec2s to_points(vec2s pixel) {
@@ -44,7 +45,8 @@ bool gui_offer(const rkn_input_event *event, bool wants_game_clicks) {
     case RKN_INPUT_WHEEL: return covered && enqueue(event);
     case RKN_INPUT_RELEASE: return is_mouse_button(event->control) && busy && enqueue(event);
     case RKN_INPUT_PRESS:
-        if (!is_mouse_button(event->control)) return covered && event->control < RKN_PAD_SOUTH && event->control > RKN_MOUSE_LEFT;
+        if (!is_mouse_button(event->control))
+            return covered && event->control < RKN_PAD_SOUTH && event->control > RKN_MOUSE_LEFT;
         return (covered || wants_game_clicks || gui->field.id) && enqueue(event);
     default: return false;
     }

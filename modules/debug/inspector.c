@@ -19,7 +19,8 @@ void *inspector_component(rkn_entity entity, const char *name) {
 static const char *place_of(const void *item) {
     const rkn_block *block = rkn_world_block_holding(item);
     if (!block || !block->stride) return "";
-    return rkn_text_format("%s[%zu]", block->name, (size_t)((const char *)item - (const char *)block->items) / block->stride);
+    return rkn_text_format("%s[%zu]", block->name,
+                           (size_t)((const char *)item - (const char *)block->items) / block->stride);
 }
 
 void inspector_select(rkn_entity entity) {
@@ -36,28 +37,35 @@ bool inspector_picks(void) { return debug->open && (debug->inspector.picking || 
 
 void inspector_toolbar(rkn_rect rect) {
     inspector_state *inspector = &debug->inspector;
-    if (widget_icon(gui_id_of("undo"), cut_right(&rect, BUTTON), ICON_UNDO, false, "Undo the last edit (Ctrl+Z)"))
+    if (widget_icon(gui_id_of("undo"), cut_right(&rect, BUTTON), ICON_UNDO, false,
+                    "Undo the last edit (Ctrl+Z)"))
         rkn_timeline_undo();
     cut_right(&rect, 4);
     uint32_t edits = debug->time.edits;
-    if (edits) paint_text_right(cut_right(&rect, 60), FONT_SMALL, COLOR_YELLOW, rkn_text_format("%u edit%s", edits, edits > 1 ? "s" : ""));
+    if (edits)
+        paint_text_right(cut_right(&rect, 60), FONT_SMALL, COLOR_YELLOW,
+                         rkn_text_format("%u edit%s", edits, edits > 1 ? "s" : ""));
     bool has_scene = rkn_loader_provider("scene");
     if (has_scene) {
-        inspector->picking ^= widget_icon(gui_id_of("pick"), cut_left(&rect, BUTTON), ICON_PICK, inspector_picks(),
-                                          "Pick an entity with the mouse. While paused, just click it.");
+        inspector->picking ^=
+            widget_icon(gui_id_of("pick"), cut_left(&rect, BUTTON), ICON_PICK, inspector_picks(),
+                        "Pick an entity with the mouse. While paused, just click it.");
         cut_left(&rect, 8);
     }
     paint_text(rect, FONT_SMALL, COLOR_DIM,
-               has_scene && inspector_picks() ? "Click an entity in the game" : "Click a value to type, or drag it");
+               has_scene && inspector_picks() ? "Click an entity in the game"
+                                              : "Click a value to type, or drag it");
 }
 
 // A band that folds what follows it. `row` gets the room that is left in it.
-static bool show_section(gui_list *list, const char *title, const char *key, bool open_at_first, rkn_rect *row) {
+static bool show_section(gui_list *list, const char *title, const char *key, bool open_at_first,
+                         rkn_rect *row) {
     list_row(list, 2);
     *row = list_row(list, BUTTON);
     list_row(list, 2);
     paint_round(inset(*row, -5, 0), 5, 0xffffff10U);
-    bool open = tree_fold(rkn_rect_at(row->x, row->y, row->w - BUTTON, row->h), gui_id_of(key), open_at_first);
+    bool open =
+        tree_fold(rkn_rect_at(row->x, row->y, row->w - BUTTON, row->h), gui_id_of(key), open_at_first);
     cut_left(row, 16);
     cut_left(row, paint_text(*row, FONT_STRONG, COLOR_TEXT, title) + 8);
     return open;
@@ -74,14 +82,16 @@ static void show_components(gui_list *list, rkn_entity entity, bool built_in) {
         cut_left(&row, 16);
         paint_text(row, FONT_BODY, COLOR_ACCENT, component.name);
         cut_left(&list->rest, 12);
-        if (open) tree_show(list, place_of(component.address), rkn_type_of(component.type), component.address);
+        if (open)
+            tree_show(list, place_of(component.address), rkn_type_of(component.type), component.address);
         cut_left(&list->rest, -12);
     }
 }
 
 static void show_selected(gui_list *list, rkn_entity entity) {
     rkn_rect row;
-    bool open = show_section(list, rkn_text_format("Entity #%u", entity.index), "selected entity", true, &row);
+    bool open =
+        show_section(list, rkn_text_format("Entity #%u", entity.index), "selected entity", true, &row);
     if (widget_icon(gui_id_of("deselect"), cut_right(&row, BUTTON - 4), ICON_CLOSE, false, "Deselect"))
         inspector_select((rkn_entity){0});
     if (!open) return;
@@ -117,7 +127,8 @@ static void show_entities(gui_list *list) {
         gui_touch touch = gui_touch_of(gui_id_of("entity") + entity.index, row);
         bool selected = rkn_entity_equal(entity, debug->inspector.selected);
         if (touch.hovered) paint_round(inset(row, -5, 0), 4, COLOR_FAINT);
-        paint_text(cut_left(&row, 56), FONT_CODE, selected ? COLOR_ACCENT : COLOR_TEXT, rkn_text_format("#%u", entity.index));
+        paint_text(cut_left(&row, 56), FONT_CODE, selected ? COLOR_ACCENT : COLOR_TEXT,
+                   rkn_text_format("#%u", entity.index));
         paint_text(row, FONT_SMALL, COLOR_SOFT, component_names(entity));
         if (touch.clicked) inspector_select(entity);
     }

@@ -11,7 +11,8 @@ static const rkn_color level_colors[] = {COLOR_DIM, COLOR_DIM, COLOR_TEXT, COLOR
 
 void logbook_listen(const rkn_log_entry *entry) {
     logbook_state *log = &debug->log;
-    log_line line = {.frame = entry->frame, .level = entry->level < RKN_LOG_DEBUG ? RKN_LOG_DEBUG : entry->level};
+    log_line line = {.frame = entry->frame,
+                     .level = entry->level < RKN_LOG_DEBUG ? RKN_LOG_DEBUG : entry->level};
     snprintf(line.subsystem, sizeof line.subsystem, "%s", entry->subsystem);
     if (entry->repeats)
         snprintf(line.text, sizeof line.text, "%.400s (%u more)", entry->text, entry->repeats);
@@ -58,7 +59,8 @@ static void show_filter(rkn_rect rect) {
         return;
     }
     paint_round(rect, 4, COLOR_WELL);
-    paint_text(inset(rect, 6, 0), *filter ? FONT_CODE : FONT_SMALL, *filter ? COLOR_TEXT : COLOR_DIM, *filter ? filter : "Filter");
+    paint_text(inset(rect, 6, 0), *filter ? FONT_CODE : FONT_SMALL, *filter ? COLOR_TEXT : COLOR_DIM,
+               *filter ? filter : "Filter");
     if (gui_touch_of(id, rect).clicked) field_focus(id, filter);
 }
 
@@ -71,7 +73,8 @@ void log_toolbar(rkn_rect rect) {
         rkn_lock_leave(log->lock);
     }
     for (uint32_t level = RKN_LOG_DEBUG; level <= RKN_LOG_ERROR; level++) {
-        if (widget_button(cut_left(&rect, button_width(names[level]) - 4), names[level], !(log->hidden_levels >> level & 1),
+        if (widget_button(cut_left(&rect, button_width(names[level]) - 4), names[level],
+                          !(log->hidden_levels >> level & 1),
                           rkn_text_format("Show or hide: %s", names[level])))
             log->hidden_levels ^= 1U << level;
         cut_left(&rect, 4);
@@ -82,12 +85,16 @@ void log_toolbar(rkn_rect rect) {
 
 static void show_line(rkn_rect row, float text_width, uint64_t number, const log_line *line) {
     rkn_color color = level_colors[line->level];
-    paint_round(inset(row, -5, 1), 4, line->level >= RKN_LOG_WARN ? faded(color, 0.08F) : number % 2 ? COLOR_FAINT : RKN_CLEAR);
+    paint_round(inset(row, -5, 1), 4,
+                line->level >= RKN_LOG_WARN ? faded(color, 0.08F)
+                : number % 2                ? COLOR_FAINT
+                                            : RKN_CLEAR);
     paint_paragraph(inset(cut_right(&row, text_width), 0, 4), FONT_SMALL, color, line->text);
     rkn_rect name = cut_top(&row, ROW);
     gui_touch touch = gui_touch_of(gui_id_of("log line") + number, name);
     paint_text(name, FONT_SMALL, touch.hovered ? COLOR_TEXT : COLOR_DIM, line->subsystem);
-    gui_tooltip(touch.hovered, rkn_text_format("Frame %" PRIu64 ". Click to filter by %s", line->frame, line->subsystem));
+    gui_tooltip(touch.hovered,
+                rkn_text_format("Frame %" PRIu64 ". Click to filter by %s", line->frame, line->subsystem));
     if (touch.clicked) snprintf(debug->log.filter, MAX_FIELD, "%s", line->subsystem);
 }
 

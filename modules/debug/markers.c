@@ -31,18 +31,24 @@ static void paint_shape(void *user, rkn_entity entity, const rkn_shape *shape, c
     (void)user, (void)entity;
     rkn_rect box = shape->box;
     float right = box.x + box.w, bottom = box.y + box.h;
-    const vec2s corners[] = {from_world(box.x, box.y + shape->top_left), from_world(right, box.y + shape->top_right),
-                             from_world(right, bottom - shape->bottom_right), from_world(box.x, bottom - shape->bottom_left)};
+    const vec2s corners[] = {
+        from_world(box.x, box.y + shape->top_left), from_world(right, box.y + shape->top_right),
+        from_world(right, bottom - shape->bottom_right), from_world(box.x, bottom - shape->bottom_left)};
     bool moves = body && body->kind != RKN_BODY_STATIC;
-    rkn_color color = shape->trigger ? COLOR_YELLOW : shape->one_way ? COLOR_PURPLE : moves ? COLOR_GREEN : COLOR_BLUE;
+    rkn_color color = shape->trigger   ? COLOR_YELLOW
+                      : shape->one_way ? COLOR_PURPLE
+                      : moves          ? COLOR_GREEN
+                                       : COLOR_BLUE;
     rkn_draw_polygon(.points = corners, .count = 4, .color = faded(color, 0.14F));
-    rkn_draw_polygon(.points = corners, .count = 4, .color = faded(color, body ? 1 : 0.5F), .thickness = body ? 1.5F : 1, .smooth = body);
+    rkn_draw_polygon(.points = corners, .count = 4, .color = faded(color, body ? 1 : 0.5F),
+                     .thickness = body ? 1.5F : 1, .smooth = body);
     if (shape->one_way) paint_line(corners[0], corners[1], 2, color);
 }
 
 static void paint_normal(vec2s pos, vec2s normal) {
     float reach = 18 * debug->gui.scale / debug->world_view.scale;
-    paint_arrow(from_world(pos.x, pos.y), from_world(pos.x + normal.x * reach, pos.y + normal.y * reach), COLOR_RED);
+    paint_arrow(from_world(pos.x, pos.y), from_world(pos.x + normal.x * reach, pos.y + normal.y * reach),
+                COLOR_RED);
     paint_dot(from_world(pos.x, pos.y), 3, COLOR_RED);
 }
 
@@ -55,13 +61,15 @@ static void paint_cast(void *user, const rkn_cast_desc *cast, const rkn_hit *hit
     vec2s stop = from_world(hit->pos.x, hit->pos.y), size = cast->size;
     paint_line(from_world(cast->from.x, cast->from.y), stop, 1.5F, COLOR_ACCENT);
     paint_line(stop, from_world(cast->to.x, cast->to.y), 1, faded(COLOR_ACCENT, 0.35F));
-    rkn_shape swept = {.box = {hit->pos.x - size.x / 2, hit->pos.y - size.y / 2, size.x, size.y}, .trigger = true};
+    rkn_shape swept = {.box = {hit->pos.x - size.x / 2, hit->pos.y - size.y / 2, size.x, size.y},
+                       .trigger = true};
     if (size.x > 0 && size.y > 0) paint_shape(user, hit->entity, &swept, NULL);
     if (hit->hit) paint_normal(hit->pos, hit->normal);
 }
 
 void markers_paint_colliders(void) {
-    rkn_physics_visit(&(rkn_physics_visitor){paint_shape, paint_contact, paint_cast, NULL, debug->world_view.visible});
+    rkn_physics_visit(
+        &(rkn_physics_visitor){paint_shape, paint_contact, paint_cast, NULL, debug->world_view.visible});
 }
 
 // The trail
@@ -98,7 +106,8 @@ static void sample_trail(void) {
     if (!rkn_array_reserve(&path->points, count)) return;
     for (size_t i = known; i < count; i++) path->points.items[i] = rkn_vec2(NAN, NAN);
     if (time->last >= first)
-        rkn_timeline_trail(markers->place, first, path->points.items, (time->last < last ? time->last : last) - first + 1);
+        rkn_timeline_trail(markers->place, first, path->points.items,
+                           (time->last < last ? time->last : last) - first + 1);
     path->first = first;
     path->points.count = count;
     markers->revision = time->revision;
@@ -133,7 +142,8 @@ static void paint_brackets(rkn_entity entity, rkn_color color) {
     if (!inspector_component(entity, "rkn_transform")) return;
     const rkn_body *body = inspector_component(entity, "rkn_body");
     rkn_rect box = body ? body->box : rkn_rect_at(0, 0, 0, 0);
-    vec2s pos = rkn_drawn_pos(entity), middle = from_world(pos.x + middle_of(box).x, pos.y + middle_of(box).y);
+    vec2s pos = rkn_drawn_pos(entity),
+          middle = from_world(pos.x + middle_of(box).x, pos.y + middle_of(box).y);
     float zoom = debug->world_view.scale / debug->gui.scale;
     vec2s half = rkn_vec2(fmaxf(box.w * zoom / 2, 6) + 6, fmaxf(box.h * zoom / 2, 6) + 6);
     for (int corner = 0; corner < 4; corner++) {
@@ -151,6 +161,7 @@ void markers_pick(void) {
     if (!inspector_picks() || gui_covers(debug->gui.pointer)) return;
     gui_touch touch = gui_touch_of(gui_id_of("the game"), debug->gui.clip);
     rkn_entity under = rkn_scene_pick(to_world(debug->gui.pointer));
-    if (touch.hovered && !rkn_entity_equal(under, debug->inspector.selected)) paint_brackets(under, COLOR_TEXT);
+    if (touch.hovered && !rkn_entity_equal(under, debug->inspector.selected))
+        paint_brackets(under, COLOR_TEXT);
     if (touch.clicked) inspector_select(under);
 }

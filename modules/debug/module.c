@@ -171,20 +171,21 @@ static const rkn_debug_api table = {
     .write_trace = trace_write,
 };
 
-RKN_MODULE(
-    "debug", .state = &rkn_state, .optional = "scene, physics",
-    RKN_PROVIDES(RKN_TABLE(RKN_DEBUG_INTERFACE, table)),
-    RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, FIRST, begin_frame}, {RKN_PHASE_FRAME_BEGIN, 50, read_events},
-              {RKN_PHASE_STEP_BEGIN, FIRST, begin_step}, {RKN_PHASE_TICK, FIRST, begin_tick},
-              {RKN_PHASE_STEP_END, FIRST, end_ticks}, {RKN_PHASE_DRAW, FIRST, end_steps},
-              {RKN_PHASE_DRAW, 900, draw}, {RKN_PHASE_AFTER_SWAP, 0, after_swap},
-              {RKN_PHASE_CONFIG_CHANGED, 0, configure}, {RKN_PHASE_EXIT, 0, write_last_trace}),
-    RKN_SETTINGS({"debug.open", "false", "Start with the overlay open.", RKN_SETTING_BOOL},
-                 {"debug.panel", "inspect", "The overlay's first panel.", RKN_SETTING_CHOICE,
-                  .choices = "inspect, frame, memory, assets, modules, log, none"},
-                 {"debug.scale", "1", "How large the overlay is.", RKN_SETTING_NUMBER, .min = 0.75F, .max = 4},
-                 {"debug.colliders", "false", "Show collision boxes, contacts and rays.", RKN_SETTING_BOOL},
-                 {"debug.plot", NULL, "Numbers to plot, such as game.speed; comma-separated.", RKN_SETTING_TEXT},
-                 {"debug.trail", NULL, "A position to draw the trail of, such as game.pos.", RKN_SETTING_TEXT},
-                 {"debug.trace", NULL, "A file to write a Chrome trace to at exit.", RKN_SETTING_TEXT}),
-    .start = start, .resume = resume, .suspend = suspend, .release = release);
+RKN_MODULE("debug", .state = &rkn_state, .optional = "scene, physics",
+           RKN_PROVIDES(RKN_TABLE(RKN_DEBUG_INTERFACE, table)),
+           RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, FIRST, begin_frame}, {RKN_PHASE_FRAME_BEGIN, 50, read_events},
+                     {RKN_PHASE_STEP_BEGIN, FIRST, begin_step}, {RKN_PHASE_TICK, FIRST, begin_tick},
+                     {RKN_PHASE_STEP_END, FIRST, end_ticks}, {RKN_PHASE_DRAW, FIRST, end_steps},
+                     {RKN_PHASE_DRAW, 900, draw}, {RKN_PHASE_AFTER_SWAP, 0, after_swap},
+                     {RKN_PHASE_CONFIG_CHANGED, 0, configure}, {RKN_PHASE_EXIT, 0, write_last_trace}),
+           RKN_SETTINGS(
+               {"debug.open", "false", "Start with the overlay open.", RKN_SETTING_BOOL},
+               {"debug.panel", "inspect", "The overlay's first panel.", RKN_SETTING_CHOICE,
+                .choices = "inspect, frame, memory, assets, modules, log, none"},
+               {"debug.scale", "1", "How large the overlay is.", RKN_SETTING_NUMBER, .min = 0.75F, .max = 4},
+               {"debug.colliders", "false", "Show collision boxes, contacts and rays.", RKN_SETTING_BOOL},
+               {"debug.plot", NULL, "Numbers to plot, such as game.speed; comma-separated.",
+                RKN_SETTING_TEXT},
+               {"debug.trail", NULL, "A position to draw the trail of, such as game.pos.", RKN_SETTING_TEXT},
+               {"debug.trace", NULL, "A file to write a Chrome trace to at exit.", RKN_SETTING_TEXT}),
+           .start = start, .resume = resume, .suspend = suspend, .release = release);

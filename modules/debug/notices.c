@@ -31,7 +31,8 @@ static shown_problem problem_of_build(const rkn_build_error *error) {
     return (shown_problem){
         .title = "Build failed",
         .message = rkn_text_format("%.*s", MAX_MESSAGE, *error->message ? error->message : error->output),
-        .advice = rkn_loop_game_state() ? "The last good build is still loaded. Fix it and save." : "The game starts once it builds. Fix it and save.",
+        .advice = rkn_loop_game_state() ? "The last good build is still loaded. Fix it and save."
+                                        : "The game starts once it builds. Fix it and save.",
         .file = error->file,
         .line = error->line,
         .column = error->column,
@@ -72,7 +73,8 @@ static void show_title(rkn_rect row, const shown_problem *problem) {
     cut_left(&row, 8);
     cut_left(&row, paint_text(row, FONT_STRONG, COLOR_RED, problem->title) + 12);
     if (*problem->file)
-        paint_text(row, FONT_CODE, COLOR_SOFT, rkn_text_format("%s:%u", within_project(problem->file), problem->line));
+        paint_text(row, FONT_CODE, COLOR_SOFT,
+                   rkn_text_format("%s:%u", within_project(problem->file), problem->line));
 }
 
 static void show_problem(rkn_rect *area, const shown_problem *problem) {
@@ -102,8 +104,10 @@ static void show_problem(rkn_rect *area, const shown_problem *problem) {
     for (size_t i = 0; i < frame_count; i++) {
         rkn_rect row = cut_top(&card, CODE_ROW);
         paint_text(cut_left(&row, 44), FONT_SMALL, COLOR_DIM, i ? "from" : "in");
-        cut_left(&row, paint_text(row, FONT_CODE, COLOR_BLUE, rkn_text_format("%s()", frames[i]->function)) + 10);
-        paint_text(row, FONT_CODE, COLOR_DIM, rkn_text_format("%s:%u", within_project(frames[i]->file), frames[i]->line));
+        cut_left(&row,
+                 paint_text(row, FONT_CODE, COLOR_BLUE, rkn_text_format("%s()", frames[i]->function)) + 10);
+        paint_text(row, FONT_CODE, COLOR_DIM,
+                   rkn_text_format("%s:%u", within_project(frames[i]->file), frames[i]->line));
     }
     paint_text(card, FONT_SMALL, COLOR_DIM, problem->advice);
 }
@@ -129,7 +133,8 @@ static void show_notice(rkn_rect area, rkn_color color, const char *text, float 
     rkn_rect lamp = rkn_rect_at(pill.x + 2, pill.y, LAMP, 32);
     paint_dot(middle_of(lamp), color == COLOR_GREEN ? 8 : 4, faded(color, opacity));
     if (color == COLOR_GREEN) paint_icon(lamp, ICON_TICK, faded(COLOR_PANEL, opacity));
-    paint_paragraph(rkn_rect_at(pill.x + LAMP, pill.y + 8, width, pill.h), FONT_BODY, faded(COLOR_TEXT, opacity), text);
+    paint_paragraph(rkn_rect_at(pill.x + LAMP, pill.y + 8, width, pill.h), FONT_BODY,
+                    faded(COLOR_TEXT, opacity), text);
 }
 
 // A quick build comes and goes unannounced.
@@ -159,5 +164,6 @@ void notices_show(rkn_rect free_area) {
     if (is_building_slowly())
         show_notice(free_area, COLOR_YELLOW, "building…", 1);
     else if (now < notices->until_ns)
-        show_notice(free_area, notices->color, notices->text, fminf((float)(notices->until_ns - now) / 3e8F, 1));
+        show_notice(free_area, notices->color, notices->text,
+                    fminf((float)(notices->until_ns - now) / 3e8F, 1));
 }

@@ -29,7 +29,8 @@ void paint_round(rkn_rect rect, float radius, rkn_color color) {
 }
 
 void paint_outline(rkn_rect rect, float radius, rkn_color color) {
-    rkn_draw_rect(.rect = on_pixels(rect), .color = color, .radius = radius, .thickness = 1, .smooth = radius > 0);
+    rkn_draw_rect(.rect = on_pixels(rect), .color = color, .radius = radius, .thickness = 1,
+                  .smooth = radius > 0);
 }
 
 void paint_line(vec2s from, vec2s to, float thickness, rkn_color color) {
@@ -69,12 +70,13 @@ rkn_text_desc text_style(gui_font font, const char *text) {
         rkn_face face;
         float size, letter_spacing;
     } fonts[] = {
-        [FONT_BODY] = {RKN_FACE_REGULAR, 13, 0},    [FONT_STRONG] = {RKN_FACE_BOLD, 13, 0},
+        [FONT_BODY] = {RKN_FACE_REGULAR, 13, 0},        [FONT_STRONG] = {RKN_FACE_BOLD, 13, 0},
         [FONT_SMALL] = {RKN_FACE_REGULAR, 11.5F, 0.1F}, [FONT_HEADING] = {RKN_FACE_BOLD, 10, 0.7F},
-        [FONT_CODE] = {RKN_FACE_MONO, 12, 0},       [FONT_FIGURE] = {RKN_FACE_BOLD, 17, 0},
+        [FONT_CODE] = {RKN_FACE_MONO, 12, 0},           [FONT_FIGURE] = {RKN_FACE_BOLD, 17, 0},
     };
     return RKN_MAKE(rkn_text_desc, RKN_TEXT_DEFAULTS, .text = text, .face = fonts[font].face,
-                    .size = fonts[font].size, .letter_spacing = fonts[font].letter_spacing, .line_spacing = 1.15F);
+                    .size = fonts[font].size, .letter_spacing = fonts[font].letter_spacing,
+                    .line_spacing = 1.15F);
 }
 
 float text_width(gui_font font, const char *text) {

@@ -49,7 +49,8 @@ static float total_at(const series_group *group, size_t column) {
 
 // A name keeps its colour, wherever it ranks.
 static rkn_color color_of(const time_series *series) {
-    static const char *const usual[] = {"draw", "physics", "scene", "particles", "game", "tilemap", "ui", "animation"};
+    static const char *const usual[] = {"draw", "physics", "scene", "particles",
+                                        "game", "tilemap", "ui",    "animation"};
     for (size_t i = 0; i < RKN_COUNT(usual); i++)
         if (rkn_equal_nocase(series->name, usual[i])) return palette_color(i);
     return series->kind == WORK_ZONE ? palette_color(gui_id_of(series->name) >> 8) : COLOR_DIM;
@@ -64,7 +65,8 @@ static void paint_columns(rkn_rect rect, const series_group *group, float top_ms
             float height = fminf(fmaxf(ms / top_ms * rect.h, i == 0 && ms > 0 ? pixel : 0), rect.h - filled);
             filled += height;
             if (height >= pixel / 4)
-                paint_fill(rkn_rect_at(x, rect.y + rect.h - filled, width, height), faded(color_of(&group->items[i]), 0.85F));
+                paint_fill(rkn_rect_at(x, rect.y + rect.h - filled, width, height),
+                           faded(color_of(&group->items[i]), 0.85F));
         }
     }
 }
@@ -81,9 +83,11 @@ static void show_graph(rkn_rect rect, const series_group *group, float budget_ms
     rkn_color color = peak > budget_ms ? COLOR_RED : COLOR_DIM;
     for (int dash = 0; (float)dash * 7 + 4 <= rect.w; dash++)
         paint_fill(rkn_rect_at(rect.x + (float)dash * 7, y, 4, 1), color);
-    paint_text(rkn_rect_at(rect.x + 3, y - 15, rect.w, 15), FONT_SMALL, color, rkn_text_format("%.0f ms budget", (double)budget_ms));
+    paint_text(rkn_rect_at(rect.x + 3, y - 15, rect.w, 15), FONT_SMALL, color,
+               rkn_text_format("%.0f ms budget", (double)budget_ms));
     if (!gui_hovers(rect)) return;
-    size_t column = (size_t)limited((debug->gui.pointer.x - rect.x) / rect.w * PROFILE_FRAMES, 0, PROFILE_FRAMES - 1);
+    size_t column =
+        (size_t)limited((debug->gui.pointer.x - rect.x) / rect.w * PROFILE_FRAMES, 0, PROFILE_FRAMES - 1);
     const char *text = rkn_text_format("%.2f ms", (double)total_at(group, column));
     for (const time_series *each = group->items; each < group->items + group->count; each++)
         if (ms_at(each, column) >= NEGLIGIBLE_MS)
@@ -94,14 +98,18 @@ static void show_graph(rkn_rect rect, const series_group *group, float budget_ms
 
 static void show_series(gui_list *list, const series_group *group) {
     for (time_series *each = group->items; each < group->items + group->count; each++) {
-        if (each->kind != WORK_ZONE && each->mean_ms < NEGLIGIBLE_MS && each->peak_ms < 100 * NEGLIGIBLE_MS) continue;
+        if (each->kind != WORK_ZONE && each->mean_ms < NEGLIGIBLE_MS && each->peak_ms < 100 * NEGLIGIBLE_MS)
+            continue;
         rkn_rect row = list_row(list, ROW - 2);
         if (!list_shows(list, row)) continue;
         paint_round(inset(cut_left(&row, 8), 0, 5.5F), 2, color_of(each));
         cut_left(&row, 8);
-        paint_text_right(cut_right(&row, FIGURE_WIDTH), FONT_CODE, COLOR_DIM, rkn_text_format("%.2f", (double)each->peak_ms));
-        paint_text_right(cut_right(&row, FIGURE_WIDTH), FONT_CODE, COLOR_TEXT, rkn_text_format("%.2f", (double)each->mean_ms));
-        paint_columns(inset(cut_right(&row, PROFILE_FRAMES), 0, 4), &(series_group){each, 1, 0}, fmaxf(each->peak_ms, 0.05F));
+        paint_text_right(cut_right(&row, FIGURE_WIDTH), FONT_CODE, COLOR_DIM,
+                         rkn_text_format("%.2f", (double)each->peak_ms));
+        paint_text_right(cut_right(&row, FIGURE_WIDTH), FONT_CODE, COLOR_TEXT,
+                         rkn_text_format("%.2f", (double)each->mean_ms));
+        paint_columns(inset(cut_right(&row, PROFILE_FRAMES), 0, 4), &(series_group){each, 1, 0},
+                      fmaxf(each->peak_ms, 0.05F));
         paint_text(row, FONT_BODY, COLOR_SOFT, each->name);
     }
 }
@@ -118,16 +126,18 @@ static void show_group(gui_list *list, const char *title, work_kind kind, float 
         list_row(list, 4);
     }
     show_series(list, &group);
-    if (kind == WORK_ZONE && group.count == 0) list_note(list, "Put rkn_zone(\"name\"); in a block of the game to time it.");
+    if (kind == WORK_ZONE && group.count == 0)
+        list_note(list, "Put rkn_zone(\"name\"); in a block of the game to time it.");
 }
 
 void frame_panel(gui_list *list) {
     rkn_draw_stats stats;
     rkn_draw_read_stats(&stats);
-    const figure figures[] = {{"frames/s", rkn_text_format("%.0f", (double)rkn_time_fps())},
-                              {"draw calls", number_text((double)stats.draw_calls)},
-                              {"sprites", number_text((double)(stats.quads - stats.overlay_quads))},
-                              {"textures", number_text((double)stats.textures)}};
+    const figure figures[] = {
+        {"frames/s", rkn_text_format("%.0f", (double)rkn_time_fps())},
+        {"draw calls", number_text((double)(stats.draw_calls - stats.overlay_draw_calls))},
+        {"sprites", number_text((double)(stats.quads - stats.overlay_quads))},
+        {"textures", number_text((double)stats.textures)}};
     list_figures(list, figures, RKN_COUNT(figures));
     list_row(list, 8);
     rkn_rect row = list_row(list, BUTTON);
@@ -136,7 +146,8 @@ void frame_panel(gui_list *list) {
         trace_save();
     cut_right(&row, 8);
     paint_text(row, FONT_SMALL, COLOR_DIM,
-               debug->time.paused ? "The frames before the pause" : rkn_text_format("%s · %s", stats.renderer, stats.device));
+               debug->time.paused ? "The frames before the pause"
+                                  : rkn_text_format("%s · %s", stats.renderer, stats.device));
     show_group(list, "LOGIC AND PHYSICS", WORK_LOGIC, LOGIC_BUDGET_MS);
     show_group(list, "RENDERING", WORK_RENDER, RENDER_BUDGET_MS);
     show_group(list, "ZONES", WORK_ZONE, 0);
@@ -146,9 +157,13 @@ void frame_panel(gui_list *list) {
 void frame_summary(rkn_rect rect) {
     series_group logic = group_of(WORK_LOGIC), render = group_of(WORK_RENDER);
     bool is_over = logic.mean_ms > LOGIC_BUDGET_MS || render.mean_ms > RENDER_BUDGET_MS;
-    gui_tooltip(gui_hovers(rect), rkn_text_format("Logic and physics: %.2f of %d ms\nRendering: %.2f of %d ms",
-                                                  (double)logic.mean_ms, LOGIC_BUDGET_MS, (double)render.mean_ms, RENDER_BUDGET_MS));
+    gui_tooltip(gui_hovers(rect),
+                rkn_text_format("Logic and physics: %.2f of %d ms\nRendering: %.2f of %d ms",
+                                (double)logic.mean_ms, LOGIC_BUDGET_MS, (double)render.mean_ms,
+                                RENDER_BUDGET_MS));
     paint_dot(middle_of(cut_left(&rect, 18)), 3.5F, is_over ? COLOR_RED : COLOR_GREEN);
-    paint_text(cut_left(&rect, 54), FONT_STRONG, COLOR_TEXT, rkn_text_format("%.0f fps", (double)rkn_time_fps()));
-    paint_text(rect, FONT_SMALL, COLOR_SOFT, rkn_text_format("%.1f + %.1f ms", (double)logic.mean_ms, (double)render.mean_ms));
+    paint_text(cut_left(&rect, 54), FONT_STRONG, COLOR_TEXT,
+               rkn_text_format("%.0f fps", (double)rkn_time_fps()));
+    paint_text(rect, FONT_SMALL, COLOR_SOFT,
+               rkn_text_format("%.1f + %.1f ms", (double)logic.mean_ms, (double)render.mean_ms));
 }

@@ -44,8 +44,11 @@ static void show_tags(gui_list *list) {
     for (const memory_row *tag = tags; tag < tags + count; tag++) {
         if (tag->peak_bytes == 0) continue;
         rkn_rect row = list_row(list, ROW);
-        gui_tooltip(gui_hovers(row), rkn_text_format("%zu allocations; %s", tag->live_count,
-                                    tag->budget_bytes ? rkn_text_format("a budget of %s", bytes_text(tag->budget_bytes)) : "no budget"));
+        gui_tooltip(gui_hovers(row),
+                    rkn_text_format("%zu allocations; %s", tag->live_count,
+                                    tag->budget_bytes
+                                        ? rkn_text_format("a budget of %s", bytes_text(tag->budget_bytes))
+                                        : "no budget"));
         paint_text_right(cut_right(&row, COUNT_WIDTH), FONT_CODE, tag->frame_count ? COLOR_YELLOW : COLOR_DIM,
                          tag->frame_count ? bytes_text(tag->frame_bytes) : "–");
         paint_text_right(cut_right(&row, SIZE_WIDTH), FONT_CODE, COLOR_DIM, bytes_text(tag->peak_bytes));
@@ -94,7 +97,9 @@ static const struct {
 
 // One whose reload failed is still ready, but it is the failure that needs attention.
 static rkn_asset_state standing_of(const rkn_asset_info *asset) {
-    return asset->in_flight ? RKN_ASSET_LOADING : *asset->error ? RKN_ASSET_FAILED : (rkn_asset_state)asset->state;
+    return asset->in_flight ? RKN_ASSET_LOADING
+           : *asset->error  ? RKN_ASSET_FAILED
+                            : (rkn_asset_state)asset->state;
 }
 
 static void show_asset(rkn_rect row, const rkn_asset_info *asset) {
@@ -105,14 +110,17 @@ static void show_asset(rkn_rect row, const rkn_asset_info *asset) {
     row = inset(row, 0, 2);
     rkn_rect lamp = cut_left(&row, 16), top = cut_top(&row, 18);
     paint_dot(rkn_vec2(lamp.x + 4, middle_of(top).y), 3.5F, standings[standing_of(asset)].color);
-    if (asset->bytes) paint_text_right(cut_right(&top, SIZE_WIDTH), FONT_CODE, COLOR_TEXT, bytes_text(asset->bytes));
+    if (asset->bytes)
+        paint_text_right(cut_right(&top, SIZE_WIDTH), FONT_CODE, COLOR_TEXT, bytes_text(asset->bytes));
     paint_text(top, FONT_BODY, COLOR_TEXT, asset->path + (strncmp(asset->path, "asset:/", 7) == 0 ? 7 : 0));
-    paint_text_right(cut_right(&row, SIZE_WIDTH), FONT_SMALL, COLOR_DIM, rkn_text_format("%.1f ms", (double)asset->seconds * 1000));
+    paint_text_right(cut_right(&row, SIZE_WIDTH), FONT_SMALL, COLOR_DIM,
+                     rkn_text_format("%.1f ms", (double)asset->seconds * 1000));
     paint_text(row, FONT_SMALL, *asset->error ? COLOR_RED : COLOR_DIM, detail);
 }
 
 void assets_panel(gui_list *list) {
-    static const rkn_asset_state order[] = {RKN_ASSET_LOADING, RKN_ASSET_FAILED, RKN_ASSET_READY, RKN_ASSET_UNLOADED};
+    static const rkn_asset_state order[] = {RKN_ASSET_LOADING, RKN_ASSET_FAILED, RKN_ASSET_READY,
+                                            RKN_ASSET_UNLOADED};
     rkn_asset_stats stats;
     rkn_asset_read_stats(&stats);
     const figure figures[] = {{"in memory", number_text(stats.in_memory)},
@@ -143,13 +151,17 @@ static const char *interfaces_of(const rkn_loaded *code) {
     for (const rkn_link *table = code->module->provides; table && table->id; table++)
         text = rkn_text_format("%s%s%s.%u", text, *text ? "  " : "",
                                table->id + (strncmp(table->id, "rkn.", 4) == 0 ? 4 : 0), table->minor);
-    return *text ? text : code->game ? rkn_text_format("version %llu", (unsigned long long)code->game->version) : "–";
+    return *text        ? text
+           : code->game ? rkn_text_format("version %llu", (unsigned long long)code->game->version)
+                        : "–";
 }
 
 void modules_panel(gui_list *list) {
     size_t count = 0;
     while (rkn_loader_running_at(count)) count++;
-    const figure figures[] = {{"Rekindle", RKN_VERSION}, {"module ABI", number_text(RKN_ABI)}, {"running", number_text((double)count)}};
+    const figure figures[] = {{"Rekindle", RKN_VERSION},
+                              {"module ABI", number_text(RKN_ABI)},
+                              {"running", number_text((double)count)}};
     list_figures(list, figures, RKN_COUNT(figures));
     paint_text_right(list_heading(list, "IN START ORDER"), FONT_SMALL, COLOR_DIM, "build");
     for (size_t i = 0; i < count; i++) {
@@ -160,8 +172,10 @@ void modules_panel(gui_list *list) {
         if (i % 2 == 0) paint_round(inset(row, -5, 0), 4, COLOR_FAINT);
         gui_tooltip(gui_hovers(row), code->path);
         rkn_rect line = cut_top(&row, ROW);
-        paint_text(cut_left(&line, 90), FONT_BODY, code->game ? COLOR_ACCENT : COLOR_TEXT, code->module->name);
-        paint_text_right(cut_right(&line, SIZE_WIDTH), FONT_CODE, COLOR_DIM, rkn_text_format("%.7s", code->build_id ? code->build_id : ""));
+        paint_text(cut_left(&line, 90), FONT_BODY, code->game ? COLOR_ACCENT : COLOR_TEXT,
+                   code->module->name);
+        paint_text_right(cut_right(&line, SIZE_WIDTH), FONT_CODE, COLOR_DIM,
+                         rkn_text_format("%.7s", code->build_id ? code->build_id : ""));
         paint_paragraph(inset(line, 0, 4), FONT_SMALL, COLOR_SOFT, interfaces);
     }
 }

@@ -51,7 +51,8 @@ typedef struct {
 static value_range range_of(const double *values, size_t count) {
     value_range range = {HUGE_VAL, -HUGE_VAL};
     for (size_t i = 0; i < count; i++)
-        if (isfinite(values[i])) range = (value_range){fmin(range.low, values[i]), fmax(range.high, values[i])};
+        if (isfinite(values[i]))
+            range = (value_range){fmin(range.low, values[i]), fmax(range.high, values[i])};
     return range;
 }
 
@@ -65,11 +66,13 @@ static void paint_curve(rkn_rect rect, const value_plot *plot, value_range range
     const time_axis *axis = &debug->bar.axis;
     size_t stride = (size_t)fmax(axis->span / (double)rect.w, 1), count = plot->values.count;
     vec2s previous = rkn_vec2(NAN, NAN);
-    if (range.low < 0 && range.high > 0) paint_fill(rkn_rect_at(rect.x, height_of(rect, range, 0), rect.w, 1), COLOR_EDGE);
+    if (range.low < 0 && range.high > 0)
+        paint_fill(rkn_rect_at(rect.x, height_of(rect, range, 0), rect.w, 1), COLOR_EDGE);
     for (size_t i = 0; i < count; i += stride) {
         value_range column = range_of(plot->values.items + i, stride < count - i ? stride : count - i);
         float x = column.low <= column.high ? axis_x(axis, (double)(plot->first + i)) : NAN;
-        vec2s low = rkn_vec2(x, height_of(rect, range, column.low)), high = rkn_vec2(x, height_of(rect, range, column.high));
+        vec2s low = rkn_vec2(x, height_of(rect, range, column.low)),
+              high = rkn_vec2(x, height_of(rect, range, column.high));
         if (!isnan(previous.x + x)) paint_line(previous, low, 1.5F, color);
         if (column.low < column.high) paint_line(low, high, 1.5F, color);
         previous = high;
@@ -90,12 +93,15 @@ static bool show_plot(rkn_rect rect, value_plot *plot, rkn_color color) {
         paint_text_right(cut_top(&figures, 16), FONT_SMALL, COLOR_DIM, number_text(range.high));
         paint_text_right(cut_bottom(&figures, 16), FONT_SMALL, COLOR_DIM, number_text(range.low));
     }
-    double now = sampled && cursor >= first && cursor < end ? plot->values.items[cursor - first] : (double)NAN;
+    double now =
+        sampled && cursor >= first && cursor < end ? plot->values.items[cursor - first] : (double)NAN;
     const char *name = plot->place + (strncmp(plot->place, "component.", 10) == 0 ? 10 : 0);
     const char *value = isnan(now) ? "not there" : number_text(now);
-    rkn_rect label = {rect.x + 3, rect.y + 3, text_width(FONT_SMALL, name) + text_width(FONT_CODE, value) + 36, 18};
+    rkn_rect label = {rect.x + 3, rect.y + 3,
+                      text_width(FONT_SMALL, name) + text_width(FONT_CODE, value) + 36, 18};
     paint_round(label, 4, faded(COLOR_PANEL, 0.85F));
-    bool closed = widget_icon(gui_id_of(plot->place) + 6, cut_left(&label, 20), ICON_CLOSE, false, "Remove the plot");
+    bool closed =
+        widget_icon(gui_id_of(plot->place) + 6, cut_left(&label, 20), ICON_CLOSE, false, "Remove the plot");
     cut_left(&label, paint_text(label, FONT_SMALL, color, name) + 8);
     paint_text(label, FONT_CODE, COLOR_TEXT, value);
     return !closed;

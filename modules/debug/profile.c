@@ -26,7 +26,8 @@ void profile_release(void) {
 
 // A long name is cut between two characters.
 static time_span span_of(const char *name, const char *category, uint64_t begin_ns, uint64_t end_ns) {
-    time_span span = {.begin_ns = begin_ns, .end_ns = end_ns, .thread = debug->profile.main_thread, .category = category};
+    time_span span = {
+        .begin_ns = begin_ns, .end_ns = end_ns, .thread = debug->profile.main_thread, .category = category};
     size_t length = 0;
     while (length < MAX_NAME - 1 && name[length]) length++;
     while (length > 0 && ((uint8_t)name[length] & 0xc0) == 0x80) length--;
@@ -76,7 +77,7 @@ static uint64_t own_time(uint64_t begin_ns, uint64_t end_ns) {
 void profile_observe(const char *module, rkn_phase phase, uint64_t begin_ns, uint64_t end_ns) {
     static const char *const phases[] = {"frame begin", "before step", "step begin", "init", "ui",
                                          "tick",        "step end",    "after step", "draw", "frame end"};
-    work_kind kind = phase == RKN_PHASE_DRAW                                       ? WORK_RENDER
+    work_kind kind = phase == RKN_PHASE_DRAW                                        ? WORK_RENDER
                      : phase >= RKN_PHASE_STEP_BEGIN && phase <= RKN_PHASE_STEP_END ? WORK_LOGIC
                                                                                     : WORK_OTHER;
     if (strcmp(module, "debug") == 0) kind = WORK_OTHER;
@@ -128,7 +129,8 @@ static void close_frame(uint64_t now) {
         if (slot % FRAMES_BETWEEN_SUMMARIES == 0) // Figures that changed in every frame could not be read.
             summarize(series, profile->frames < PROFILE_FRAMES ? profile->frames : PROFILE_FRAMES);
     }
-    profile->spans[profile->span_count++ % MAX_SPANS] = span_of("frame", "frame", profile->frame_began_ns, now);
+    profile->spans[profile->span_count++ % MAX_SPANS] =
+        span_of("frame", "frame", profile->frame_began_ns, now);
 }
 
 // A pause keeps the frames that led up to it.

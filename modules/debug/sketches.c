@@ -10,7 +10,14 @@
 
 enum { MAX_SKETCHES = 16384, MAX_SECONDS = 3600 };
 
-typedef enum { SKETCH_LINE, SKETCH_ARROW, SKETCH_RECT, SKETCH_CIRCLE, SKETCH_LABEL, SKETCH_PRINT } sketch_kind;
+typedef enum {
+    SKETCH_LINE,
+    SKETCH_ARROW,
+    SKETCH_RECT,
+    SKETCH_CIRCLE,
+    SKETCH_LABEL,
+    SKETCH_PRINT
+} sketch_kind;
 
 typedef struct sketch {
     uint64_t born, last;
@@ -21,7 +28,9 @@ typedef struct sketch {
     char text[89];
 } sketch;
 
-static sketch *sketch_at(const sketch_ring *ring, uint64_t index) { return &ring->items[index % MAX_SKETCHES]; }
+static sketch *sketch_at(const sketch_ring *ring, uint64_t index) {
+    return &ring->items[index % MAX_SKETCHES];
+}
 
 // Collecting
 
@@ -60,21 +69,35 @@ static void add(sketch shape, float seconds) {
 
 void sketch_line(const rkn_debug_line_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_debug_line_desc, desc, size, RKN_DEBUG_DEFAULTS);
-    add((sketch){.kind = desc->arrow ? SKETCH_ARROW : SKETCH_LINE, .from = desc->from, .to = desc->to,
-                 .color = desc->color, .on_screen = desc->on_screen}, desc->seconds);
+    add((sketch){.kind = desc->arrow ? SKETCH_ARROW : SKETCH_LINE,
+                 .from = desc->from,
+                 .to = desc->to,
+                 .color = desc->color,
+                 .on_screen = desc->on_screen},
+        desc->seconds);
 }
 
 void sketch_rect(const rkn_debug_rect_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_debug_rect_desc, desc, size, RKN_DEBUG_DEFAULTS);
     rkn_rect rect = desc->rect;
-    add((sketch){.kind = SKETCH_RECT, .from = {{rect.x, rect.y}}, .to = {{rect.x + rect.w, rect.y + rect.h}},
-                 .color = desc->color, .on_screen = desc->on_screen, .filled = desc->filled}, desc->seconds);
+    add((sketch){.kind = SKETCH_RECT,
+                 .from = {{rect.x, rect.y}},
+                 .to = {{rect.x + rect.w, rect.y + rect.h}},
+                 .color = desc->color,
+                 .on_screen = desc->on_screen,
+                 .filled = desc->filled},
+        desc->seconds);
 }
 
 void sketch_circle(const rkn_debug_circle_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_debug_circle_desc, desc, size, RKN_DEBUG_DEFAULTS);
-    add((sketch){.kind = SKETCH_CIRCLE, .from = desc->pos, .to = {{desc->radius, 0}}, .color = desc->color,
-                 .on_screen = desc->on_screen, .filled = desc->filled}, desc->seconds);
+    add((sketch){.kind = SKETCH_CIRCLE,
+                 .from = desc->pos,
+                 .to = {{desc->radius, 0}},
+                 .color = desc->color,
+                 .on_screen = desc->on_screen,
+                 .filled = desc->filled},
+        desc->seconds);
 }
 
 RKN_PRINTF(3, 0) static void add_text(sketch_kind kind, vec2s pos, const char *format, va_list arguments) {
@@ -114,18 +137,21 @@ static void paint_sketch(const sketch *shape, rkn_rect *corner) {
     case SKETCH_RECT: {
         const vec2s corners[] = {from, point_in(view, rkn_vec2(shape->to.x, shape->from.y)), to,
                                  point_in(view, rkn_vec2(shape->from.x, shape->to.y))};
-        rkn_draw_polygon(.points = corners, .count = 4, .color = shape->color, .thickness = thickness, .smooth = true);
+        rkn_draw_polygon(.points = corners, .count = 4, .color = shape->color, .thickness = thickness,
+                         .smooth = true);
         break;
     }
     case SKETCH_CIRCLE:
-        rkn_draw_circle(.pos = from, .color = shape->color, .smooth = true, .thickness = shape->to.x > 0 ? thickness : 0,
+        rkn_draw_circle(.pos = from, .color = shape->color, .smooth = true,
+                        .thickness = shape->to.x > 0 ? thickness : 0,
                         .radius = shape->to.x > 0 ? shape->to.x * view->scale / debug->gui.scale : 3);
         break;
     case SKETCH_LABEL: paint_tag(rkn_vec2(from.x, from.y - 4), shape->color, shape->text); break;
     case SKETCH_PRINT:
         if (corner->h < ROW) break;
         cut_top(corner, ROW);
-        paint_tag(rkn_vec2(corner->x + text_width(FONT_CODE, shape->text) / 2 + 6, corner->y - 2), shape->color, shape->text);
+        paint_tag(rkn_vec2(corner->x + text_width(FONT_CODE, shape->text) / 2 + 6, corner->y - 2),
+                  shape->color, shape->text);
         break;
     }
 }
@@ -141,7 +167,8 @@ static void paint_ring(const sketch_ring *ring, uint64_t now, rkn_rect *corner) 
 static bool is_in_latest_run(void) {
     rkn_timeline_mark mark;
     for (size_t i = 0; debug->time.cursor < debug->time.last && rkn_timeline_mark_at(i, &mark); i++)
-        if (mark.position > debug->time.cursor && (mark.kind == RKN_MARK_RESTART || mark.kind == RKN_MARK_LOAD))
+        if (mark.position > debug->time.cursor &&
+            (mark.kind == RKN_MARK_RESTART || mark.kind == RKN_MARK_LOAD))
             return false;
     return true;
 }

@@ -171,7 +171,7 @@ typedef struct {
 } trail_path;
 
 typedef struct {
-    const char *place; // Interned; NULL for no trail.
+    const char *place;      // Interned; NULL for no trail.
     trail_path now, before; // `before` is the outcome of the previous build.
     uint64_t revision, last;
     bool colliders;

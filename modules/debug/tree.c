@@ -33,14 +33,19 @@ bool tree_fold(rkn_rect row, gui_id id, bool open_at_first) {
     gui_touch touch = gui_touch_of(id, row);
     if (touch.clicked && !rkn_map_remove(toggled, id)) rkn_map_put(toggled, id, 1);
     bool open = is_unfolded(id, open_at_first);
-    paint_icon(cut_left(&row, 12), open ? ICON_UNFOLDED : ICON_FOLDED, touch.hovered ? COLOR_TEXT : COLOR_DIM);
+    paint_icon(cut_left(&row, 12), open ? ICON_UNFOLDED : ICON_FOLDED,
+               touch.hovered ? COLOR_TEXT : COLOR_DIM);
     return open;
 }
 
 // What a value is
 
-static bool is_number(const rkn_type *type) { return type->kind >= RKN_KIND_BOOL && type->kind <= RKN_KIND_ENUM; }
-static bool is_text(const rkn_type *type) { return type->kind == RKN_KIND_ARRAY && type->element->kind == RKN_KIND_CHAR; }
+static bool is_number(const rkn_type *type) {
+    return type->kind >= RKN_KIND_BOOL && type->kind <= RKN_KIND_ENUM;
+}
+static bool is_text(const rkn_type *type) {
+    return type->kind == RKN_KIND_ARRAY && type->element->kind == RKN_KIND_CHAR;
+}
 static bool is_entity(const rkn_type *type) {
     return strcmp(type->name, "rkn_entity") == 0 && type->size == sizeof(rkn_entity);
 }
@@ -76,7 +81,8 @@ static size_t readable_items(tree_node node) {
     const rkn_loaded *code = rkn_loader_holding(target);
     const rkn_symbol *symbol = code ? rkn_symbol_at(target) : NULL;
     if (block) end = (const uint8_t *)block->items + block->count * block->stride;
-    if (symbol && item->kind != RKN_KIND_CHAR) end = (const uint8_t *)(code->base + symbol->address + symbol->size);
+    if (symbol && item->kind != RKN_KIND_CHAR)
+        end = (const uint8_t *)(code->base + symbol->address + symbol->size);
     size_t room = end && end > target ? (size_t)(end - target) / item->size : 0;
     return room < node.count ? room : node.count;
 }
@@ -93,7 +99,8 @@ static size_t list_count(tree_node node) {
 static bool has_children(tree_node node) {
     const rkn_type *type = node.field.type;
     if (node.depth >= MAX_DEPTH || is_text(type) || is_entity(type) || rkn_codec_of(type)) return false;
-    return type->kind == RKN_KIND_POINTER ? readable_items(node) > 0 : type->kind >= RKN_KIND_ARRAY && type->count > 0;
+    return type->kind == RKN_KIND_POINTER ? readable_items(node) > 0
+                                          : type->kind >= RKN_KIND_ARRAY && type->count > 0;
 }
 
 // Values as text
@@ -111,7 +118,8 @@ static const char *pointer_text(tree_node node) {
     const rkn_type *item = node.field.type->element;
     const uint8_t *target = pointer_in(node);
     if (!target) return "null";
-    if (item && item->kind == RKN_KIND_CHAR && rkn_literal_at(target)) return rkn_text_format("\"%.200s\"", rkn_literal_at(target));
+    if (item && item->kind == RKN_KIND_CHAR && rkn_literal_at(target))
+        return rkn_text_format("\"%.200s\"", rkn_literal_at(target));
     const rkn_symbol *symbol = rkn_symbol_at(target);
     if (symbol) return rkn_text_format(symbol->kind == RKN_SYMBOL_FUNCTION ? "%s()" : "&%s", symbol->name);
     if (!rkn_world_block_holding(target)) return "outside the world";
@@ -122,10 +130,12 @@ static const char *pointer_text(tree_node node) {
 static const char *summary_text(tree_node node) {
     const rkn_type *type = node.field.type;
     if (type->kind == RKN_KIND_ARRAY) return rkn_text_format("%s[%u]", type->element->name, type->count);
-    if (list_count(node) != SIZE_MAX) return rkn_text_format("%zu item%s", list_count(node), list_count(node) == 1 ? "" : "s");
+    if (list_count(node) != SIZE_MAX)
+        return rkn_text_format("%zu item%s", list_count(node), list_count(node) == 1 ? "" : "s");
     const char *text = "";
     for (uint32_t i = 0; type->kind == RKN_KIND_STRUCT && i < type->count; i++) {
-        if (type->count > SUMMARY_ITEMS || !is_number(type->fields[i].type)) return *type->name ? type->name : "{…}";
+        if (type->count > SUMMARY_ITEMS || !is_number(type->fields[i].type))
+            return *type->name ? type->name : "{…}";
         text = rkn_text_format("%s%s%s", text, i ? ", " : "", scalar_text(member_of(node, &type->fields[i])));
     }
     return *text ? text : *type->name ? type->name : "{…}";
@@ -137,7 +147,8 @@ static const char *value_text(tree_node node, rkn_color *color) {
     *color = type->kind == RKN_KIND_ENUM ? COLOR_PURPLE : is_number(type) ? COLOR_BLUE : COLOR_GREEN;
     if (is_number(type)) return scalar_text(node);
     if (is_text(type)) return rkn_text_format("\"%.*s\"", (int)type->count, (const char *)node.address);
-    bool is_null = (codec || is_entity(type) || type->kind == RKN_KIND_POINTER) && is_zero(node.address, type->size);
+    bool is_null =
+        (codec || is_entity(type) || type->kind == RKN_KIND_POINTER) && is_zero(node.address, type->size);
     const char *handle = codec && codec->to_text && !is_null ? codec->to_text(node.address) : NULL;
     if (handle) return handle;
     if (type->kind == RKN_KIND_POINTER && !is_null) return pointer_text(node);
@@ -149,17 +160,20 @@ static const char *value_text(tree_node node, rkn_color *color) {
 
 static bool commit(const char *value) {
     bool accepted = rkn_timeline_edit(place(), value);
-    if (!accepted) notice_post(COLOR_RED, debug->time.budget_bytes ? rkn_error() : "edits need the timeline module");
+    if (!accepted)
+        notice_post(COLOR_RED, debug->time.budget_bytes ? rkn_error() : "edits need the timeline module");
     return accepted;
 }
 
 // The edit is made on release, so that one undo takes the whole drag back.
 static const char *drag_number(tree_node node, gui_touch touch) {
     inspector_state *inspector = &debug->inspector;
-    double from = inspector->dragged_from, distance = round((double)(debug->gui.pointer.x - debug->gui.pressed_at.x));
+    double from = inspector->dragged_from,
+           distance = round((double)(debug->gui.pointer.x - debug->gui.pressed_at.x));
     double step = pow(10, floor(log10(fmax(fabs(from), 1))) - 2);
     bool is_whole = node.field.type->kind != RKN_KIND_FLOAT;
-    double value = is_whole ? from + round(distance * fmax(step, 0.125)) : (round(from / step) + distance) * step;
+    double value =
+        is_whole ? from + round(distance * fmax(step, 0.125)) : (round(from / step) + distance) * step;
     rkn_buffer_truncate(&inspector->text, 0);
     rkn_buffer_printf(&inspector->text, is_whole ? "%.0f" : "%.7g", value);
     if (touch.released) commit(rkn_buffer_text(&inspector->text));
@@ -201,13 +215,15 @@ static void show_editable(rkn_rect cell, tree_node node, gui_id id) {
 
 static void show_choices(gui_list *list, float left, tree_node node) {
     const rkn_type *type = node.field.type;
-    for (const rkn_enumerator *choice = type->enumerators; choice < type->enumerators + type->count; choice++) {
+    for (const rkn_enumerator *choice = type->enumerators; choice < type->enumerators + type->count;
+         choice++) {
         rkn_rect row = list_row(list, ROW);
         cut_left(&row, left - row.x);
         gui_touch touch = gui_touch_of(gui_id_of(choice->name), row);
         if (touch.hovered) paint_round(row, 4, COLOR_EDGE);
         rkn_rect tick = cut_left(&row, 20);
-        if ((double)choice->value == rkn_field_number(&node.field, node.address)) paint_icon(tick, ICON_TICK, COLOR_ACCENT);
+        if ((double)choice->value == rkn_field_number(&node.field, node.address))
+            paint_icon(tick, ICON_TICK, COLOR_ACCENT);
         paint_text(row, FONT_CODE, COLOR_PURPLE, choice->name);
         if (touch.clicked && commit(choice->name)) debug->inspector.choosing = 0;
     }
@@ -220,7 +236,10 @@ static void show_link(rkn_rect cell, tree_node node, gui_id id) {
     memcpy(&entity, node.address, sizeof entity);
     bool alive = rkn_entity_alive(entity);
     gui_touch touch = gui_touch_of(id, cell);
-    paint_text(inset(cell, 6, 0), FONT_CODE, !alive ? COLOR_DIM : touch.hovered ? COLOR_TEXT : COLOR_ACCENT,
+    paint_text(inset(cell, 6, 0), FONT_CODE,
+               !alive          ? COLOR_DIM
+               : touch.hovered ? COLOR_TEXT
+                               : COLOR_ACCENT,
                rkn_text_format(alive ? "entity #%u" : "entity #%u, gone", entity.index));
     if (touch.clicked && alive) inspector_select(entity);
 }
@@ -229,7 +248,8 @@ static void show_history_button(rkn_rect cell, const rkn_type *type, gui_id id, 
     bool plotted = is_number(type) && plots_has(place());
     bool followed = debug->markers.place && strcmp(debug->markers.place, place()) == 0;
     if (!hovered && !plotted && !followed) return;
-    if (is_number(type) && widget_icon(id, cell, ICON_PLOT, plotted, "Plot it over the history")) plots_toggle(place());
+    if (is_number(type) && widget_icon(id, cell, ICON_PLOT, plotted, "Plot it over the history"))
+        plots_toggle(place());
     if (is_point(type) && widget_icon(id, cell, ICON_TRAIL, followed, "Draw its trail"))
         markers_follow(followed ? NULL : place());
 }

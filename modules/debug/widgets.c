@@ -54,7 +54,8 @@ static void show_scrollbar(scroll_state *scroll, rkn_rect area) {
     thumb.h = fmaxf(groove.h * area.h / scroll->content_height, 24);
     gui_touch touch = gui_touch_of(gui_id_of("scrollbar"), groove);
     if (touch.held)
-        scroll->offset = range * limited((debug->gui.pointer.y - groove.y - thumb.h / 2) / (groove.h - thumb.h), 0, 1);
+        scroll->offset =
+            range * limited((debug->gui.pointer.y - groove.y - thumb.h / 2) / (groove.h - thumb.h), 0, 1);
     thumb.y += (groove.h - thumb.h) * limited(scroll->offset / range, 0, 1);
     paint_round(thumb, 2, touch.hovered || touch.held ? COLOR_DIM : 0xffffff30U);
 }

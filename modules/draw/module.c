@@ -3,6 +3,7 @@
 
 #include <rekindle/device.h>
 #include <rekindle/module.h>
+#include <rekindle/os.h>
 #include <rekindle/surface.h>
 #include <string.h>
 
@@ -44,7 +45,9 @@ static void end_frame(void) {
     context_unwind();
     submit_frame();
     draw->drawing = false;
+    uint64_t presenting_ns = rkn_os_now_ns();
     rkn_render_present();
+    draw->counting.present_ns = rkn_os_now_ns() - presenting_ns;
     textures_end_frame();
     residency_end_frame();
     kept_end_frame();

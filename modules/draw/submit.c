@@ -86,7 +86,9 @@ static bool fill_pass(rkn_render_pass *pass, const sort_key *keys, size_t count)
         if (!last || each->buffer || last->buffer || each->image != last->image ||
             each->blend != last->blend || !same_setup(its_setup, &draw->setups.items[last->setup])) {
             if (!rkn_array_push(&draw->batches, batch_of(each, its_setup, total))) return false;
+            draw->counting.overlay_draw_calls += each->rank == RANK_OVERLAY;
         }
+        if (each->rank == RANK_OVERLAY) draw->counting.overlay_quads += each->count;
         rkn_render_batch *batch = &draw->batches.items[draw->batches.count - 1];
         if (!batch->image) return rkn_fail("nothing is drawn, since the atlas could not be made");
         batch->count += each->count;
