@@ -32,10 +32,20 @@ RKN_INLINE rkn_entity rkn_entity_from_value(int64_t value) {
     return entity;
 }
 
+// The scene's own, for the macros below: the 64 neighbouring entities that were last given a component of
+// one type. The next is likely to be among them, and then it takes no call.
+typedef struct {
+    const uint32_t *generations;
+    uint64_t *has; // A bit for each.
+    uint8_t *items;
+    uint64_t page; // Their indices divided by 64; beyond all entities if there are none.
+    uint64_t version;
+} rkn_open_page_;
+
 // One place in the code that names a component's type, as RKN_COMPONENT() makes it.
 typedef struct rkn_component {
     rkn_type_ref *type;
-    void *column;               // The scene's own,
+    rkn_open_page_ *open;       // The scene's own,
     struct rkn_component *next; // and so is this.
 } rkn_component;
 
@@ -136,7 +146,7 @@ RKN_INLINE bool rkn_component_declare_with(const rkn_component_desc *desc) {
 
 // For caches: it changes whenever a component of this type is added or replaced, and for rkn_transform on a
 // teleport. Keep it out of the world.
-#define rkn_component_version(type) rkn_entity_table()->version(RKN_COMPONENT(type))
+#define rkn_component_version(type) rkn_version_(RKN_COMPONENT(type))
 
 // The living entity with the next higher index. Null leads to the first, and follows the last.
 RKN_INLINE rkn_entity rkn_entity_after(rkn_entity entity) { return rkn_entity_table()->after(entity); }
@@ -155,6 +165,27 @@ RKN_INLINE bool rkn_entity_component_at(rkn_entity entity, size_t index, rkn_com
 #define RKN_PICK_THIRD_(first, second, third, ...) third
 #define RKN_UNWRAP_(...) __VA_ARGS__
 
+RKN_INLINE uint64_t rkn_version_(rkn_component *component) {
+    return component->open ? component->open->version : rkn_entity_table()->version(component);
+}
+
+// An unoptimised build is in a hurry to compile, not to run.
+RKN_INLINE void *rkn_add_(rkn_entity entity, rkn_component *component, size_t size) {
+#ifdef __OPTIMIZE__
+    rkn_open_page_ *open = component->open;
+    uint32_t at = entity.index % 64;
+    if (__builtin_expect(open && open->page == entity.index / 64 && entity.generation &&
+                             open->generations[at] == entity.generation,
+                         1)) {
+        *open->has |= (uint64_t)1 << at;
+        open->version++;
+        return open->items + at * size;
+    }
+#endif
+    (void)size;
+    return rkn_entity_table()->add(entity, component);
+}
+
 RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
 #ifndef __clang_analyzer__ // It would take this test as a reason to ask every caller for one.
     if (!component) return NULL;
@@ -168,7 +199,7 @@ RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
     __extension__({                                                                                     \
         _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
         __typeof__(type) rkn_value = {RKN_SECOND_(RKN_COMPONENT_##type) __VA_ARGS__};                   \
-        void *rkn_added = rkn_entity_table()->add(entity, RKN_COMPONENT(type));                         \
+        void *rkn_added = rkn_add_(entity, RKN_COMPONENT(type), sizeof rkn_value);                      \
         _Pragma("GCC diagnostic pop")                                                                   \
         (void)RKN_THIRD_(RKN_COMPONENT_##type);                                                         \
         (__typeof__(type) *)rkn_store_(rkn_added, &rkn_value, sizeof rkn_value);                        \

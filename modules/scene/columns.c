@@ -19,6 +19,8 @@ static const char *plain_name(const rkn_type_ref *type) {
 
 static const char *item_block_name(const char *name) { return rkn_intern_printf("component.%s", name); }
 
+static void close_page(column *self) { self->open.page = UINT64_MAX; }
+
 static column *column_named(const char *name) {
     rkn_array_each (each, &scene->columns)
         if (strcmp((*each)->name, name) == 0) return *each;
@@ -35,11 +37,19 @@ static column *column_named(const char *name) {
                      .pages = pages->items,
                      .has_block = has,
                      .page_block = pages};
+    close_page(self);
     return scene->columns.items[scene->columns.count++] = self;
 }
 
 static size_t page_count(uint32_t words, uint32_t page_shift) {
     return (size_t)words << (WORD_SHIFT - page_shift);
+}
+
+static void choose_fast_paths(column *self) {
+    close_page(self);
+    self->plain_words = self->declared || !self->page_shift ? 0 : self->words;
+    self->is_small =
+        self->page_shift && !self->removing && self->stride >= 4 && self->stride <= SMALL_COMPONENT_BYTES;
 }
 
 // A save leaves out blocks that are all zero, so their sizes come from the record.
@@ -54,7 +64,7 @@ static bool fit_blocks(column *self) {
         return false;
     self->words = record->words;
     self->page_shift = record->page_shift;
-    self->plain_words = self->declared || !self->page_shift ? 0 : self->words;
+    choose_fast_paths(self);
     return true;
 }
 
@@ -94,9 +104,9 @@ static bool accepts(column *self, rkn_type_ref *type) {
     if (self->declared)
         return type->size <= self->stride || rkn_fail("the game was built for a newer engine than this one");
     for (const rkn_component *other = scene->bound; other; other = other->next)
-        if (other->column == self && other->type->size == type->size)
+        if (other->open == &self->open && other->type->size == type->size)
             return true;
-        else if (other->column == self)
+        else if (other->open == &self->open)
             return rkn_fail("another struct has that name, with %u bytes and not %u; rename one of them",
                             other->type->size, type->size);
     return attach_items(self, type);
@@ -107,15 +117,16 @@ column *column_bind(rkn_component *component) {
     if (!self || !accepts(self, component->type)) {
         rkn_log_error("%s cannot be a component: %s", component->type->name, rkn_error());
         self = &scene->refused;
+        close_page(self);
     }
-    component->column = self;
+    component->open = &self->open;
     component->next = scene->bound;
     scene->bound = component;
     return self;
 }
 
 void columns_unbind(void) {
-    for (; scene->bound; scene->bound = scene->bound->next) scene->bound->column = NULL;
+    for (; scene->bound; scene->bound = scene->bound->next) scene->bound->open = NULL;
 }
 
 bool columns_declare(const rkn_component_desc *desc, size_t size) {
@@ -125,9 +136,9 @@ bool columns_declare(const rkn_component_desc *desc, size_t size) {
     if (!self || !attach_items(self, desc->type))
         return refuse("%s cannot be a component: %s", desc->type->name, rkn_error());
     self->declared = true;
-    self->plain_words = 0;
     self->defaults = desc->defaults;
     self->removing = desc->removing;
+    choose_fast_paths(self);
     return true;
 }
 
@@ -165,6 +176,7 @@ static uint32_t take_idle_rows(column *self) {
         if (self->page_shift ? self->has[index] != 0 : column_has(self, index)) continue;
         uint32_t row_end = idle->row_end;
         idle->row_end = 0;
+        close_page(self);
         return row_end;
     }
     return 0;
@@ -224,8 +236,9 @@ void columns_restore(void) {
     scene->used.count = 0;
     rkn_array_each (each, &scene->columns) {
         (*each)->record = NULL;
-        (*each)->words = (*each)->plain_words = 0;
-        (*each)->version++;
+        (*each)->words = 0;
+        (*each)->open.version++;
+        choose_fast_paths(*each);
     }
     for (size_t i = 0; i < scene->records->count; i++)
         if (!restore_column((column_record *)scene->records->items + i))

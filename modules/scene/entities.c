@@ -75,63 +75,65 @@ static rkn_entity create(void) {
     return create_in_word(all->first_open);
 }
 
+static inline void note_empty_page(const column *self, uint32_t index) {
+    if (self->pages[index].next_idle) return;
+    self->pages[index].next_idle = self->record->idle + 1;
+    self->record->idle = index + 1;
+}
+
 // What is left behind would be saved and hashed, so it is wiped.
-__attribute__((noinline)) static void take_away(column *self, rkn_entity entity) {
+static void take_away(column *self, rkn_entity entity) {
     if (self->items) {
         uint8_t *item = column_item(self, entity.index);
         if (self->removing) self->removing(entity, item);
         memset(item, 0, self->stride);
     }
     uint64_t others = self->has[entity.index / WORD_BITS] &= ~bit_of(entity.index);
-    if (others && self->page_shift) return;
-    page *emptied = &self->pages[entity.index >> self->page_shift];
-    if (emptied->next_idle) return;
-    emptied->next_idle = self->record->idle + 1;
-    self->record->idle = (entity.index >> self->page_shift) + 1;
+    if (!others || !self->page_shift) note_empty_page(self, entity.index >> self->page_shift);
 }
 
-// Takes away the components that are too small to be worth a call, and returns whether that was all of them.
-static inline bool take_away_small(uint32_t index) {
-    uint32_t word = index / WORD_BITS;
-    uint64_t bit = bit_of(index);
-    bool all = true;
-    for (column **each = scene->used.items, **end = each + scene->used.count; each != end; each++) {
-        const column *self = *each;
-        if (word >= self->words || !(self->has[word] & bit)) continue;
-        size_t size = self->stride;
-        if (__builtin_expect(
-                size < 8 || size > 16 || self->removing || !self->page_shift || self->has[word] == bit, 0)) {
-            all = false;
-            continue;
-        }
-        uint8_t *item = small_item(self, index);
-        self->has[word] ^= bit;
+// As two writes that may overlap.
+static inline void wipe_small(uint8_t *item, size_t size) {
+    if (__builtin_expect(size >= 8, 1)) {
         memset(item, 0, 8);
         memset(item + size - 8, 0, 8);
+    } else {
+        memset(item, 0, 4);
+        memset(item + size - 4, 0, 4);
     }
-    return all;
 }
 
-static inline bool free_index(uint32_t index) {
+static inline bool free_index(scene_state *state, uint32_t index) {
     uint32_t word = index / WORD_BITS;
-    census *all = scene->census;
-    scene->generations[index] = 0;
-    scene->alive[word] &= ~bit_of(index);
-    scene->removals++;
+    census *all = state->census;
+    state->generations[index] = 0;
+    state->alive[word] ^= bit_of(index);
+    state->removals++;
     all->count--;
     if (word < all->first_open) all->first_open = word;
     return true;
 }
 
-__attribute__((noinline)) static bool destroy_the_rest(rkn_entity entity) {
+__attribute__((noinline)) static bool destroy_in_any_case(uint32_t index) {
+    rkn_entity entity = {index, scene->generations[index]};
     for (size_t i = 0; i < scene->used.count; i++)
-        if (column_has(scene->used.items[i], entity.index)) take_away(scene->used.items[i], entity);
-    return free_index(entity.index);
+        if (column_has(scene->used.items[i], index)) take_away(scene->used.items[i], entity);
+    return free_index(scene, index);
 }
 
 static bool destroy(rkn_entity entity) {
-    if (!is_alive(entity)) return false;
-    return take_away_small(entity.index) ? free_index(entity.index) : destroy_the_rest(entity);
+    if (__builtin_expect(!is_alive(entity), 0)) return false;
+    scene_state *state = scene;
+    uint32_t word = entity.index / WORD_BITS;
+    uint64_t bit = bit_of(entity.index);
+    for (column **each = state->used.items, **end = each + state->used.count; each != end; each++) {
+        const column *self = *each;
+        if (word >= self->words || !(self->has[word] & bit)) continue;
+        if (__builtin_expect(!self->is_small, 0)) return destroy_in_any_case(entity.index);
+        if (__builtin_expect(!(self->has[word] ^= bit), 0)) note_empty_page(self, word);
+        wipe_small(small_item(self, entity.index), self->stride);
+    }
+    return free_index(state, entity.index);
 }
 
 static bool alive(rkn_entity entity) { return is_alive(entity); }
@@ -166,7 +168,7 @@ __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_co
         return NULL;
     }
     self->has[entity.index / WORD_BITS] |= bit_of(entity.index);
-    self->version++;
+    self->open.version++;
     uint8_t *item = column_item(self, entity.index);
     if (self->defaults)
         memcpy(item, self->defaults, self->stride);
@@ -177,7 +179,7 @@ __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_co
 
 // The caller writes the value.
 static void *add(rkn_entity entity, rkn_component *component) {
-    column *self = component->column;
+    column *self = (column *)component->open;
     uint32_t word = entity.index / WORD_BITS;
     if (__builtin_expect(!self || word >= self->plain_words || !entity.generation ||
                              scene->generations[entity.index] != entity.generation ||
@@ -185,7 +187,11 @@ static void *add(rkn_entity entity, rkn_component *component) {
                          0))
         return add_in_any_case(entity, component);
     self->has[word] |= bit_of(entity.index);
-    self->version++;
+    self->open = (rkn_open_page_){.generations = scene->generations + (size_t)word * WORD_BITS,
+                                  .has = self->has + word,
+                                  .items = small_item(self, word * WORD_BITS),
+                                  .page = word,
+                                  .version = self->open.version + 1};
     return small_item(self, entity.index);
 }
 
@@ -197,12 +203,12 @@ static void *get(rkn_entity entity, rkn_component *component) {
 
 static bool remove_component(rkn_entity entity, rkn_component *component) {
     if (!get(entity, component)) return false;
-    take_away(component->column, entity);
+    take_away(column_of(component), entity);
     scene->removals++;
     return true;
 }
 
-static uint64_t version(rkn_component *component) { return column_of(component)->version; }
+static uint64_t version(rkn_component *component) { return column_of(component)->open.version; }
 
 static bool component_at(rkn_entity entity, size_t index, rkn_component_info *info, size_t size) {
     if (!is_alive(entity)) return false;

@@ -9,7 +9,7 @@
 #include <rekindle/scene.h>
 #include <rekindle/world.h>
 
-enum { WORD_BITS = 64, WORD_SHIFT = 6 };
+enum { WORD_BITS = 64, WORD_SHIFT = 6, SMALL_COMPONENT_BYTES = 16 };
 
 // In the world
 
@@ -53,6 +53,8 @@ typedef struct {
 // Outside it
 
 typedef struct {
+    rkn_open_page_ open; // First, so that it leads back here.
+
     // Copies from the blocks and the record, for the fast paths.
     uint64_t *has;
     page *pages;
@@ -60,8 +62,8 @@ typedef struct {
     size_t stride;
     uint32_t words, page_shift;
     uint32_t plain_words; // `words`, or 0 where adding takes more than a bit: it is large or declared.
+    bool is_small;        // Taking one away needs no call.
 
-    uint64_t version;
     void (*removing)(rkn_entity entity, void *component);
     const void *defaults;
     bool declared;
@@ -116,7 +118,7 @@ void columns_unbind(void);
 void columns_release(void);
 
 static inline column *column_of(rkn_component *component) {
-    return __builtin_expect(component->column != NULL, 1) ? component->column : column_bind(component);
+    return __builtin_expect(component->open != NULL, 1) ? (column *)component->open : column_bind(component);
 }
 
 // entities.c

@@ -17,7 +17,7 @@ bool transforms_teleport(rkn_entity entity, vec2s pos) {
     if (!transform) return refuse("cannot teleport an entity that is dead or has no rkn_transform");
     transform->pos = pos;
     transform->has_previous = false;
-    column_of(RKN_COMPONENT(rkn_transform))->version++;
+    column_of(RKN_COMPONENT(rkn_transform))->open.version++;
     return true;
 }
 
