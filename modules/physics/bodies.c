@@ -12,10 +12,13 @@ vec2s bodies_gravity(void) {
     return physics->world->has_gravity ? physics->world->gravity : rkn_vec2(0, RKN_DEFAULT_GRAVITY);
 }
 
-bool bodies_can_stop(const mover *other, const mover *self) {
+static bool is_solid_to(const mover *other, const mover *self) {
     const rkn_body *a = self->body, *b = other->body;
-    return other != self && !b->trigger && (a->mask & b->layer) && (b->mask & a->layer) &&
-           !(a->trigger && is_dynamic(other)) && !rkn_entity_equal(a->dropped, other->entity);
+    return !b->trigger && (a->mask & b->layer) && (b->mask & a->layer) && !(a->trigger && is_dynamic(other));
+}
+
+bool bodies_can_stop(const mover *other, const mover *self) {
+    return other != self && is_solid_to(other, self) && !rkn_entity_equal(self->body->dropped, other->entity);
 }
 
 // Finding neighbours
@@ -38,11 +41,28 @@ static bounds likely_bounds(const mover *self, bool has_moved) {
 static void index_movers(bool have_moved) {
     physics->moving.boxes.count = physics->movers.count;
     physics->escaped.count = 0;
+    physics->is_paired = false;
     for (size_t i = 0; i < physics->movers.count; i++) {
-        physics->movers.items[i].escaped = false;
+        physics->movers.items[i].escaped = physics->movers.items[i].is_clear = false;
         physics->moving.boxes.items[i] = likely_bounds(&physics->movers.items[i], have_moved);
     }
     if (!broad_phase_build(&physics->moving)) physics->out_of_memory = true;
+}
+
+void bodies_find_pairs(void) {
+    if (!physics->is_paired && !broad_phase_find_pairs(&physics->moving)) physics->out_of_memory = true;
+    physics->is_paired = true;
+}
+
+// Most bodies are near nothing that could stop them. One search for all says which, and saves several each.
+static void find_clear_movers(void) {
+    bodies_find_pairs();
+    rkn_array_each (each, &physics->movers) each->is_clear = true;
+    rkn_array_each (pair, &physics->moving.pairs) {
+        mover *a = &physics->movers.items[pair->a], *b = &physics->movers.items[pair->b];
+        if (is_solid_to(b, a)) a->is_clear = false;
+        if (is_solid_to(a, b)) b->is_clear = false;
+    }
 }
 
 // Each search goes through all that have escaped, so past a point it is cheaper to start again.
@@ -51,12 +71,15 @@ static void reindex_if_worn(void) {
     if (escaped > 16 && escaped * escaped > 4 * physics->movers.count) index_movers(false);
 }
 
+static inline bool is_within_bounds(const mover *self, box area) {
+    const bounds *known = &physics->moving.boxes.items[self - physics->movers.items];
+    return area.left >= (double)known->left && area.top >= (double)known->top &&
+           area.right <= (double)known->right && area.bottom <= (double)known->bottom;
+}
+
 void bodies_shift(mover *self, vector by) {
-    box now = self->box = box_moved(self->box, by);
-    bounds known = physics->moving.boxes.items[self - physics->movers.items];
-    if (self->escaped || (now.left >= (double)known.left && now.top >= (double)known.top &&
-                          now.right <= (double)known.right && now.bottom <= (double)known.bottom))
-        return;
+    self->box = box_moved(self->box, by);
+    if (self->escaped || is_within_bounds(self, self->box)) return;
     self->escaped = true;
     physics->escaped.items[physics->escaped.count++] = self;
 }
@@ -71,15 +94,28 @@ static void visit_indexed(void *user, uint32_t id) {
     if (!physics->movers.items[id].escaped) search->visit(search->user, &physics->movers.items[id]);
 }
 
-void bodies_each_in(box area, void (*visit)(void *user, mover *near), void *user) {
-    broad_phase_each_in(&physics->moving, bounds_around(area), visit_indexed,
-                        &(neighbour_search){visit, user});
+static inline void each_escaped_in(box area, void (*visit)(void *user, mover *near), void *user) {
     for (size_t i = 0; i < physics->escaped.count; i++) {
         mover *near = physics->escaped.items[i];
         if (near->box.left <= area.right && near->box.right >= area.left && near->box.top <= area.bottom &&
             near->box.bottom >= area.top)
             visit(user, near);
     }
+}
+
+void bodies_each_in(box area, void (*visit)(void *user, mover *near), void *user) {
+    broad_phase_each_in(&physics->moving, bounds_around(area), visit_indexed,
+                        &(neighbour_search){visit, user});
+    each_escaped_in(area, visit, user);
+}
+
+// As bodies_each_in(), but it may leave out those that cannot stop `self`.
+void bodies_each_blocking(const mover *self, box area, void (*visit)(void *user, mover *near), void *user) {
+    double slop = slop_at(area);
+    if (self->is_clear && is_within_bounds(self, box_grown(area, slop, slop)))
+        each_escaped_in(area, visit, user);
+    else
+        bodies_each_in(area, visit, user);
 }
 
 // Reading the scene
@@ -163,13 +199,13 @@ static bool read_scene(void) {
     rkn_each (entity, (rkn_body, body), (rkn_transform, transform))
         read_body(entity, body, transform, gravity);
     rkn_each (entity, (const rkn_grid, grid), (const rkn_transform, transform))
-        if (!rkn_array_push(&physics->grids, (placed_grid){entity, grid, widened(transform->pos)}))
-            return false;
+        if (!rkn_array_push(&physics->grids, grid_placed(entity, grid, transform->pos))) return false;
     size_t count = physics->movers.count;
     if (!rkn_array_reserve(&physics->moving.boxes, count) || !rkn_array_reserve(&physics->escaped, count))
         return false;
     rkn_array_each (each, &physics->movers) seat_rider(each);
     index_movers(false);
+    find_clear_movers();
     return !physics->out_of_memory;
 }
 

@@ -1,68 +1,13 @@
-#include "broad_phase.h"
+// Builds the broad phase, and searches an area of it.
+#include "level.h"
 
-#include <string.h>
+enum { FEWEST_KEYS = 32, MOST_CELLS_FOR_A_BOX = 2 };
 
-#ifdef __SSE__
-#include <xmmintrin.h>
-#endif
-
-enum { LANES = 4, FEWEST_KEYS = 32 };
+// Sorting goes all over arrays that may be larger than the cache, so it asks for them this many turns ahead.
+enum { FETCH_AHEAD = 32 };
 
 // The smallest class holds sizes below 4; each later one, twice the one before.
 static const float smallest_size = 2;
-
-typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
-typedef int32_t lane_flags __attribute__((vector_size(LANES * sizeof(int32_t))));
-
-static inline lanes load(const float *from) {
-    lanes loaded;
-    memcpy(&loaded, from, sizeof loaded);
-    return loaded;
-}
-
-static inline lanes spread(float value) { return (lanes){value, value, value, value}; }
-
-#ifdef __SSE__
-static inline lanes lanes_min(lanes a, lanes b) { return _mm_min_ps(a, b); }
-static inline lanes lanes_max(lanes a, lanes b) { return _mm_max_ps(a, b); }
-static inline uint32_t bits_of(lane_flags flags) { return (uint32_t)_mm_movemask_ps((lanes)flags); }
-#else
-static inline lanes choose(lane_flags first, lanes a, lanes b) {
-    return (lanes)(((lane_flags)a & first) | ((lane_flags)b & ~first));
-}
-static inline lanes lanes_min(lanes a, lanes b) { return choose(a < b, a, b); }
-static inline lanes lanes_max(lanes a, lanes b) { return choose(a > b, a, b); }
-static inline uint32_t bits_of(lane_flags flags) {
-    return (uint32_t)((flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8));
-}
-#endif
-
-// The flags of the lanes from `at` that lie before `end`.
-static inline uint32_t bits_before(lane_flags flags, uint32_t at, uint32_t end) {
-    return bits_of(flags & ((lane_flags){0, 1, 2, 3} < (int32_t)(end - at)));
-}
-
-// Rounding towards zero makes the middle cells twice as large, which does no harm.
-static inline int32_t column_of(const level *grid, double x) { return (int32_t)(x * grid->x_scale); }
-static inline int32_t row_of(const level *grid, double y) { return (int32_t)(y * grid->y_scale); }
-
-static inline uint32_t key_of(const level *grid, int32_t column, int32_t row) {
-    return ((uint32_t)row * grid->row_step + (uint32_t)column) & grid->key_mask;
-}
-
-// Places in the sorted columns. A stretch that runs off the table's end goes on at its start.
-typedef struct {
-    uint32_t from, to, wrapped_to;
-} range;
-
-static inline range range_of(const broad_phase *self, const level *grid, int32_t row, int32_t from,
-                             int32_t to) {
-    const uint32_t *starts = self->starts.items + grid->first_key;
-    uint32_t first = key_of(grid, from, row), end = first + (uint32_t)(to - from) + 1,
-             keys = grid->key_mask + 1;
-    if (__builtin_expect(end <= keys, 1)) return (range){starts[first], starts[end], 0};
-    return (range){starts[first], starts[keys], starts[end - keys < first ? end - keys : first]};
-}
 
 // Building
 
@@ -90,30 +35,43 @@ static void measure(broad_phase *self, size_class *classes) {
             own->widest = fmaxf(own->widest, b.right - b.left);
             own->tallest = fmaxf(own->tallest, b.bottom - b.top);
         }
-        lanes edges = {b.left, b.top, b.right, b.bottom};
-        least = lanes_min(least, edges);
-        most = lanes_max(most, edges);
+        lanes sides = {b.left, b.top, b.right, b.bottom};
+        least = lanes_min(least, sides);
+        most = lanes_max(most, sides);
     }
     self->extent = (bounds){least[0], least[1], most[2], most[3]};
 }
 
-static level level_for(size_class sizes, uint32_t first, uint32_t first_key, bool for_paths) {
+// Where the boxes are spread evenly, the table has room for every row. Elsewhere rows lie over each other.
+static void lay_out_rows(level *grid, bounds extent) {
+    // With a spare cell all round, so that no search comes to the same key twice.
+    uint32_t columns =
+        (uint32_t)(column_of(grid, (double)extent.right) - column_of(grid, (double)extent.left)) + 3;
+    uint32_t rows = (uint32_t)(row_of(grid, (double)extent.bottom) - row_of(grid, (double)extent.top)) + 3;
+    uint64_t cells = (uint64_t)columns * rows;
+    bool has_room = cells <= (uint64_t)grid->count * MOST_CELLS_FOR_A_BOX;
     uint32_t keys = FEWEST_KEYS;
-    while (keys < sizes.count + sizes.count / 4) keys *= 2;
+    while (keys < (has_room ? cells : grid->count + grid->count / 4)) keys *= 2;
+    grid->key_mask = keys - 1;
+    grid->row_step =
+        has_room ? columns : (uint32_t)(keys * 0.381966) | 1; // The golden section scatters best.
+}
+
+static level level_for(const broad_phase *self, size_class sizes, uint32_t first, uint32_t first_key) {
     // A little over, so that rounding cannot hide a neighbour.
     float widest = sizes.widest * 1.001F, tallest = sizes.tallest * 1.001F;
-    double cell_width = (for_paths ? 1 : 2) * greater((double)widest, 4),
-           cell_height = (for_paths ? 3 : 1) * greater((double)tallest, 4);
-    return (level){.x_scale = 1 / cell_width,
-                   .y_scale = 1 / cell_height,
-                   .cell_height = cell_height,
-                   .widest = widest,
-                   .tallest = tallest,
-                   .first = first,
-                   .count = sizes.count,
-                   .first_key = first_key,
-                   .key_mask = keys - 1,
-                   .row_step = (uint32_t)(keys * 0.381966) | 1}; // The golden section scatters rows best.
+    double cell_width = 2 * greater((double)widest, 4),
+           cell_height = (self->for_paths ? 3 : 1) * greater((double)tallest, 4);
+    level grid = {.x_scale = 1 / cell_width,
+                  .y_scale = 1 / cell_height,
+                  .cell_height = cell_height,
+                  .widest = widest,
+                  .tallest = tallest,
+                  .first = first,
+                  .count = sizes.count,
+                  .first_key = first_key};
+    lay_out_rows(&grid, self->extent);
+    return grid;
 }
 
 // Two classes share a level. Returns the number of keys.
@@ -125,7 +83,7 @@ static uint32_t plan_levels(broad_phase *self, const size_class *classes, uint8_
         size_class both = {own.count + next.count, fmaxf(own.widest, next.widest),
                            fmaxf(own.tallest, next.tallest)};
         level_of_class[i] = level_of_class[i + 1] = (uint8_t)self->level_count;
-        level grid = self->levels[self->level_count++] = level_for(both, first, first_key, self->for_paths);
+        level grid = self->levels[self->level_count++] = level_for(self, both, first, first_key);
         first += grid.count;
         first_key += grid.key_mask + 1;
         i++;
@@ -140,33 +98,46 @@ static void sort_by_key(broad_phase *self, const uint8_t *level_of_class, uint32
     for (uint32_t id = 0; id < count; id++) {
         const level *grid = &self->levels[level_of_class[keys[id]]];
         int32_t column = column_of(grid, (double)boxes[id].left), row = row_of(grid, (double)boxes[id].top);
-        starts[keys[id] = grid->first_key + key_of(grid, column, row)]++;
+        keys[id] = grid->first_key + key_of(grid, column, row);
+        __builtin_prefetch(&starts[keys[id]]);
+        if (id >= FETCH_AHEAD) starts[keys[id - FETCH_AHEAD]]++;
     }
+    for (uint32_t id = count > FETCH_AHEAD ? count - FETCH_AHEAD : 0; id < count; id++) starts[keys[id]]++;
     for (uint32_t key = 0, total = 0; key <= key_count; key++) starts[key] = total += starts[key];
 
     uint32_t *ids = self->ids.items;
-    for (uint32_t id = count; id-- > 0;) ids[--starts[keys[id]]] = id;
+    for (uint32_t id = count; id-- > 0;) keys[id] = --starts[keys[id]];
+    for (uint32_t id = 0; id < count; id++) ids[keys[id]] = id;
+    memset(ids + count, 0, FETCH_AHEAD * sizeof *ids);
+    for (level *grid = self->levels; grid < self->levels + self->level_count; grid++)
+        grid->starts = starts + grid->first_key;
 }
 
+// Past the last box they hold a point that nothing can reach.
 static void fill_columns(broad_phase *self) {
-    size_t count = self->boxes.count, stride = count + LANES;
-    float *left = self->left = self->columns.items, *top = self->top = left + stride;
-    float *right = self->right = top + stride, *bottom = self->bottom = right + stride;
-    for (size_t at = 0; at < stride; at++) {
-        bounds b = at < count ? self->boxes.items[self->ids.items[at]] : (bounds){0};
-        left[at] = b.left;
-        top[at] = b.top;
-        right[at] = b.right;
-        bottom[at] = b.bottom;
+    size_t count = self->boxes.count, stride = count + PLACES_READ_AHEAD + LANES;
+    float *first = self->columns.items;
+    edges sorted = self->sorted = (edges){first, first + stride, first + 2 * stride, first + 3 * stride};
+    const bounds *boxes = self->boxes.items;
+    const uint32_t *ids = self->ids.items;
+    for (size_t at = 0; at < count; at++) {
+        __builtin_prefetch(&boxes[ids[at + FETCH_AHEAD]]);
+        bounds b = boxes[ids[at]];
+        sorted.left[at] = b.left;
+        sorted.top[at] = b.top;
+        sorted.right[at] = b.right;
+        sorted.bottom[at] = b.bottom;
     }
+    for (size_t at = count; at < stride; at++)
+        sorted.left[at] = sorted.top[at] = sorted.right[at] = sorted.bottom[at] = 1e10F;
 }
 
 bool broad_phase_build(broad_phase *self) {
     size_t count = self->boxes.count;
     self->level_count = 0;
     if (count == 0) return true;
-    if (!rkn_array_reserve(&self->keys, count) || !rkn_array_reserve(&self->ids, count) ||
-        !rkn_array_reserve(&self->columns, 4 * (count + LANES)))
+    if (!rkn_array_reserve(&self->keys, count) || !rkn_array_reserve(&self->ids, count + FETCH_AHEAD) ||
+        !rkn_array_reserve(&self->columns, 4 * (count + PLACES_READ_AHEAD + LANES)))
         return false;
 
     size_class classes[SIZE_CLASSES + 1] = {0};
@@ -182,7 +153,9 @@ bool broad_phase_build(broad_phase *self) {
     return true;
 }
 
-void broad_phase_renumber(broad_phase *self) {
+void broad_phase_renumber(broad_phase *self, const void *details, size_t stride) {
+    self->details = details;
+    self->detail_stride = stride;
     for (uint32_t place = 0; place < self->boxes.count; place++) self->ids.items[place] = place;
 }
 
@@ -198,212 +171,17 @@ void broad_phase_free(broad_phase *self) {
 // Areas
 
 typedef struct {
-    const broad_phase *index;
-    const level *grid;
-    bounds area;
     void (*visit)(void *user, uint32_t id);
     void *user;
-} area_search;
+} id_visitor;
 
-enum { ANY_ROW = INT32_MIN };
-
-// Other rows lie over this one in the table, and have turns of their own.
-static inline void search_places(const area_search *search, uint32_t from, uint32_t to, int32_t row) {
-    const broad_phase *self = search->index;
-    bounds area = search->area;
-    for (uint32_t at = from; at < to; at += LANES) {
-        lane_flags meets = (load(self->left + at) <= area.right) & (load(self->right + at) >= area.left) &
-                           (load(self->top + at) <= area.bottom) & (load(self->bottom + at) >= area.top);
-        for (uint32_t bits = bits_before(meets, at, to); bits; bits &= bits - 1) {
-            uint32_t place = at + (uint32_t)__builtin_ctz(bits);
-            if (row == ANY_ROW || row_of(search->grid, (double)self->top[place]) == row)
-                search->visit(search->user, self->ids.items[place]);
-        }
-    }
-}
-
-static void search_level(const area_search *search) {
-    const level *grid = search->grid;
-    bounds area = search->area, extent = search->index->extent;
-    double left = greater((double)(area.left - grid->widest), (double)extent.left);
-    double top = greater((double)(area.top - grid->tallest), (double)extent.top);
-    double right = lesser((double)area.right, (double)extent.right);
-    double bottom = lesser((double)area.bottom, (double)extent.bottom);
-    if (left > right || top > bottom) return;
-
-    int32_t from = column_of(grid, left), to = column_of(grid, right);
-    int32_t first_row = row_of(grid, top), last_row = row_of(grid, bottom);
-    if ((uint64_t)(last_row - first_row + 1) * (uint64_t)(to - from + 8) > grid->key_mask) {
-        search_places(search, grid->first, grid->first + grid->count, ANY_ROW);
-        return;
-    }
-    for (int32_t row = first_row; row <= last_row; row++) {
-        range places = range_of(search->index, grid, row, from, to);
-        search_places(search, places.from, places.to, row);
-        if (places.wrapped_to) search_places(search, grid->first, places.wrapped_to, row);
-    }
+static inline void visit_id(const area_search *search, uint32_t place) {
+    const id_visitor *visitor = search->user;
+    visitor->visit(visitor->user, search->index->ids.items[place]);
 }
 
 void broad_phase_each_in(const broad_phase *self, bounds area, void (*visit)(void *user, uint32_t id),
                          void *user) {
     for (uint32_t i = 0; i < self->level_count; i++)
-        search_level(&(area_search){self, &self->levels[i], area, visit, user});
-}
-
-// Pairs
-
-typedef struct {
-    broad_phase *index;
-    uint32_t id;
-    bool failed;
-} pairing;
-
-static inline uint32_t overlaps_among(const broad_phase *self, uint32_t place, uint32_t at, uint32_t to) {
-    return bits_before(
-        (load(self->left + at) < self->right[place]) & (load(self->right + at) > self->left[place]) &
-            (load(self->top + at) < self->bottom[place]) & (load(self->bottom + at) > self->top[place]),
-        at, to);
-}
-
-// Writes a pair for every lane and keeps those that count, since which they are cannot be predicted.
-static inline size_t keep_pairs(index_pair *pairs, size_t count, uint32_t place, uint32_t at, uint32_t bits) {
-    static const int32_t set_lanes[1 << LANES][LANES] = {
-        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
-        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
-    static const uint8_t set_counts[1 << LANES] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    for (int i = 0; i < LANES; i++)
-        pairs[count + (size_t)i] = (index_pair){place, at + (uint32_t)set_lanes[bits][i]};
-    return count + set_counts[bits];
-}
-
-static inline size_t pair_with_places(const broad_phase *self, size_t count, uint32_t place, uint32_t from,
-                                      uint32_t to) {
-    uint32_t at = from;
-    do { // Testing an empty range costs less than guessing wrong about it.
-        count = keep_pairs(self->pairs.items, count, place, at, overlaps_among(self, place, at, to));
-        at += LANES;
-    } while (at < to);
-    return count;
-}
-
-// Each box looks ahead in its own row, and both ways in the row below.
-static bool pair_within(broad_phase *self, level grid) {
-    size_t first = self->pairs.count, count = first;
-    for (uint32_t place = grid.first; place < grid.first + grid.count; place++) {
-        if (!rkn_array_reserve(&self->pairs, count + grid.count + 4 * LANES)) return false;
-        double left = (double)self->left[place];
-        int32_t row = row_of(&grid, (double)self->top[place]),
-                to = column_of(&grid, (double)self->right[place]);
-        range ahead = range_of(self, &grid, row, column_of(&grid, left), to);
-        range below = range_of(self, &grid, row + 1, column_of(&grid, left - (double)grid.widest), to);
-        count = pair_with_places(self, count, place, place + 1, ahead.to);
-        count = pair_with_places(self, count, place, below.from, below.to);
-        if (ahead.wrapped_to | below.wrapped_to)
-            count = pair_with_places(self, count, place, grid.first, ahead.wrapped_to | below.wrapped_to);
-    }
-    for (index_pair *pair = self->pairs.items + first; pair < self->pairs.items + count; pair++)
-        *pair = (index_pair){self->ids.items[pair->a], self->ids.items[pair->b]};
-    self->pairs.count = count;
-    return true;
-}
-
-static void pair_with_id(void *user, uint32_t id) {
-    pairing *found = user;
-    bounds a = found->index->boxes.items[found->id], b = found->index->boxes.items[id];
-    if (a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom &&
-        !rkn_array_push(&found->index->pairs, (index_pair){found->id, id}))
-        found->failed = true;
-}
-
-// Whichever has fewer rows to look through does the looking.
-static void pair_across(pairing *found, const level *fine, const level *coarse) {
-    const broad_phase *self = found->index;
-    bool downwards = coarse->count * (2 + coarse->cell_height * fine->y_scale) < 2.0 * fine->count;
-    const level *seekers = downwards ? coarse : fine, *sought = downwards ? fine : coarse;
-    for (uint32_t place = seekers->first; place < seekers->first + seekers->count; place++) {
-        found->id = self->ids.items[place];
-        bounds area = {self->left[place], self->top[place], self->right[place], self->bottom[place]};
-        search_level(&(area_search){self, sought, area, pair_with_id, found});
-    }
-}
-
-bool broad_phase_find_pairs(broad_phase *self) {
-    pairing found = {.index = self};
-    self->pairs.count = 0;
-    for (uint32_t i = 0; i < self->level_count; i++) {
-        if (!pair_within(self, self->levels[i])) return false;
-        for (uint32_t finer = 0; finer < i; finer++)
-            pair_across(&found, &self->levels[finer], &self->levels[i]);
-    }
-    return !found.failed;
-}
-
-// Paths
-
-typedef struct {
-    bounds mover;
-    float x_rate, y_rate; // The share of the motion for each pixel.
-    float limit;
-    double (*visit)(void *user, uint32_t id);
-    void *user;
-} path;
-
-static float rate_of(double distance) { return (float)(1 / (fabs(distance) < 1e-20 ? 1e-20 : distance)); }
-
-static inline void follow_through_places(const broad_phase *self, path *way, uint32_t from, uint32_t to) {
-    uint32_t at = from;
-    do {
-        lanes at_left = (load(self->left + at) - way->mover.right) * way->x_rate;
-        lanes at_right = (load(self->right + at) - way->mover.left) * way->x_rate;
-        lanes at_top = (load(self->top + at) - way->mover.bottom) * way->y_rate;
-        lanes at_bottom = (load(self->bottom + at) - way->mover.top) * way->y_rate;
-        lanes enters =
-            lanes_max(lanes_max(lanes_min(at_left, at_right), lanes_min(at_top, at_bottom)), spread(0));
-        lanes leaves = lanes_min(lanes_max(at_left, at_right), lanes_max(at_top, at_bottom));
-        for (uint32_t bits = bits_before(enters <= lanes_min(leaves, spread(way->limit)), at, to); bits;) {
-            way->limit = (float)way->visit(way->user, at + (uint32_t)__builtin_ctz(bits));
-            bits &= (bits - 1) & bits_of(enters <= way->limit);
-        }
-        at += LANES;
-    } while (at < to);
-}
-
-static void follow_through_level(const broad_phase *self, const level *grid, path *way, vector delta) {
-    // Where a box's top left corner has to be for the mover to touch it.
-    box reach = {(double)way->mover.left - (double)grid->widest,
-                 (double)way->mover.top - (double)grid->tallest, (double)way->mover.right,
-                 (double)way->mover.bottom};
-    double travel = delta.y * (double)way->limit, y_rate = (double)way->y_rate;
-    int32_t ends[] = {row_of(grid, reach.top + lesser(travel, 0)),
-                      row_of(grid, reach.bottom + greater(travel, 0))};
-    if ((uint32_t)(ends[1] - ends[0]) > grid->count / LANES) {
-        follow_through_places(self, way, grid->first, grid->first + grid->count);
-        return;
-    }
-    int32_t upwards = y_rate < 0, step = 1 - 2 * upwards;
-    for (int32_t row = ends[upwards];; row += step) {
-        double at_top = ((row - (row <= 0)) * grid->cell_height - reach.bottom) * y_rate;
-        double at_bottom = ((row + (row >= 0)) * grid->cell_height - reach.top) * y_rate;
-        double enters = greater(lesser(at_top, at_bottom), 0),
-               leaves = lesser(greater(at_top, at_bottom), (double)way->limit);
-        if (enters > (double)way->limit) break;
-        double near = delta.x * enters, far = delta.x * greater(leaves, enters);
-        range places = range_of(self, grid, row, column_of(grid, reach.left + lesser(near, far)),
-                                column_of(grid, reach.right + greater(near, far)));
-        follow_through_places(self, way, places.from, places.to);
-        if (places.wrapped_to) follow_through_places(self, way, grid->first, places.wrapped_to);
-    }
-}
-
-void broad_phase_each_along(const broad_phase *self, box mover, vector delta, double limit,
-                            double (*visit)(void *user, uint32_t id), void *user) {
-    // The tests are in floats, whose errors grow along the way.
-    double margin = 0x1p-20 * (fabs(delta.x) + fabs(delta.y));
-    path way = {bounds_around(box_grown(mover, margin, margin)),
-                rate_of(delta.x),
-                rate_of(delta.y),
-                (float)limit,
-                visit,
-                user};
-    for (uint32_t i = self->level_count; i-- > 0;) follow_through_level(self, &self->levels[i], &way, delta);
+        search_level(&(area_search){self, &self->levels[i], area, &(id_visitor){visit, user}}, visit_id);
 }

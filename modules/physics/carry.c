@@ -18,7 +18,7 @@ static bool is_in_the_way(const push *self, const mover *other, impact *met) {
     if (!is_dynamic(other) || !bodies_can_stop(self->pusher, other)) return false;
     hull pusher = hull_of_mover(self->pusher);
     *met = NO_IMPACT;
-    return hull_sweep(&pusher, other->box, scaled(self->delta, -1), slop_at(other->box), met);
+    return hull_sweep(&pusher, &other->box, scaled(self->delta, -1), slop_at(other->box), met);
 }
 
 static void push_ahead(void *user, mover *other) {

@@ -3,7 +3,7 @@
 
 #include <rekindle/events.h>
 
-#include <stdlib.h>
+#include <string.h>
 
 static vec2s point_of(box self, vector normal) {
     return narrowed((vector){(self.left + self.right - normal.x * (self.right - self.left)) / 2,
@@ -17,8 +17,7 @@ void contacts_note(const mover *self, const obstacle *other, double speed) {
     touch noted = {{self->entity, other->entity, detects, detected},
                    narrowed(normal),
                    point_of(self->box, normal),
-                   (float)speed,
-                   (uint32_t)physics->touches.count};
+                   (float)speed};
     if (other->entity.index < self->entity.index) {
         noted.contact = (contact){other->entity, self->entity, detected, detects};
         noted.normal = narrowed(difference((vector){0, 0}, normal));
@@ -35,7 +34,7 @@ static vector travelled_by(const mover *self) {
 // Something fast may have gone right through in one tick.
 static bool crossed(const hull *at_start, box from, vector delta) {
     impact met = NO_IMPACT;
-    return fabs(delta.x) + fabs(delta.y) > 1 && hull_sweep(at_start, from, delta, slop_at(from), &met);
+    return fabs(delta.x) + fabs(delta.y) > 1 && hull_sweep(at_start, &from, delta, slop_at(from), &met);
 }
 
 static void sense_pair(const mover *a, mover *b) {
@@ -64,7 +63,7 @@ static double sense_tile(void *user, const tile *met) {
 
 void contacts_find_overlaps(void) {
     mover *movers = physics->movers.items;
-    if (!broad_phase_find_pairs(&physics->moving)) physics->out_of_memory = true;
+    bodies_find_pairs();
     rkn_array_each (pair, &physics->moving.pairs) sense_pair(&movers[pair->a], &movers[pair->b]);
 
     rkn_array_each (grid, &physics->grids)
@@ -78,7 +77,7 @@ void contacts_find_overlaps(void) {
 
 static int compare_numbers(uint64_t a, uint64_t b) { return (a > b) - (a < b); }
 
-static int compare_contacts(const contact *x, const contact *y) {
+static inline int compare_contacts(const contact *x, const contact *y) {
     int by_index =
         compare_numbers((uint64_t)x->a.index << 32 | x->b.index, (uint64_t)y->a.index << 32 | y->b.index);
     return by_index ? by_index
@@ -86,17 +85,33 @@ static int compare_contacts(const contact *x, const contact *y) {
                                       (uint64_t)y->a.generation << 32 | y->b.generation);
 }
 
-static int compare_touches(const void *first, const void *second) {
-    const touch *x = first, *y = second;
-    int by_contact = compare_contacts(&x->contact, &y->contact);
-    return by_contact ? by_contact : compare_numbers(x->order, y->order);
+// A merge sort, which keeps equals in their order, and has little to do since most touches come in order.
+static void sort_touches(touch *all, size_t count, touch *spare) {
+    size_t in_order = 1, half = count / 2;
+    while (in_order < count && compare_contacts(&all[in_order - 1].contact, &all[in_order].contact) <= 0)
+        in_order++;
+    if (in_order >= count) return;
+    if (in_order < half) sort_touches(all, half, spare);
+    sort_touches(all + half, count - half, spare);
+    memcpy(spare, all, half * sizeof *all);
+    for (size_t first = 0, second = half; first < half;) {
+        bool second_leads =
+            second < count && compare_contacts(&all[second].contact, &spare[first].contact) < 0;
+        touch *place = &all[first + second - half];
+        *place = second_leads ? all[second++] : spare[first++];
+    }
 }
 
 // Two things may touch several times in a tick. The hardest impact stands for them all.
 static void keep_one_touch_of_each(void) {
     touch *touches = physics->touches.items;
     size_t kept = 0;
-    if (touches) qsort(touches, physics->touches.count, sizeof *touches, compare_touches);
+    if (rkn_array_reserve(&physics->spare_touches, physics->touches.count / 2)) {
+        sort_touches(touches, physics->touches.count, physics->spare_touches.items);
+    } else {
+        physics->out_of_memory = true;
+        physics->touches.count = 0;
+    }
     rkn_array_each (each, &physics->touches) {
         if (kept == 0 || compare_contacts(&touches[kept - 1].contact, &each->contact) != 0)
             touches[kept++] = *each;

@@ -105,14 +105,14 @@ typedef struct {
     int32_t first, last;
 } span;
 
-static span span_of(double low, double high, int32_t count) {
+static inline span span_of(double low, double high, int32_t count) {
     if (!(high >= 0 && low <= count - 1)) return (span){1, 0};
     low = greater(low, 0);
     return (span){(int32_t)low + ((int32_t)low < low), (int32_t)lesser(high, count - 1)};
 }
 
-static double visit_row(const placed_grid *self, int32_t row, span columns, double limit,
-                        double (*visit)(void *user, const tile *met), void *user) {
+RKN_INLINE double visit_row(const placed_grid *self, int32_t row, span columns, double limit,
+                            double (*visit)(void *user, const tile *met), void *user) {
     const rkn_grid *grid = self->grid;
     const uint16_t *cells = grid->cells + (size_t)row * (size_t)grid->columns;
     for (int32_t column = columns.first; column <= columns.last; column++) {
@@ -133,8 +133,7 @@ void grid_each_along(const placed_grid *self, box moving, vector delta,
                      double (*visit)(void *user, const tile *met), void *user) {
     const rkn_grid *grid = self->grid;
     if (!grid->cells) return;
-    vector cells = {1 / (double)grid->cell_size.x, 1 / (double)grid->cell_size.y};
-    vector least = sum(self->origin, widened(grid->least)), most = sum(self->origin, widened(grid->most));
+    vector cells = self->scale, least = self->least, most = self->most;
 
     // In cells: where a cell's corner has to be for the mover to touch its shapes.
     box reach = box_grown((box){(moving.left - most.x) * cells.x, (moving.top - most.y) * cells.y,
@@ -142,6 +141,13 @@ void grid_each_along(const placed_grid *self, box moving, vector delta,
                           1e-6, 1e-6);
     vector travel = {delta.x * cells.x, delta.y * cells.y};
     span rows = span_of(reach.top + lesser(travel.y, 0), reach.bottom + greater(travel.y, 0), grid->rows);
+    if (fabs(travel.x) + fabs(travel.y) < 1) { // Too short a way to be worth following.
+        span columns =
+            span_of(reach.left + lesser(travel.x, 0), reach.right + greater(travel.x, 0), grid->columns);
+        for (int32_t i = rows.first; i <= rows.last; i++)
+            visit_row(self, travel.y < 0 ? rows.last + rows.first - i : i, columns, 1, visit, user);
+        return;
+    }
     double limit = 1, y_rate = 1 / (fabs(travel.y) < 1e-20 ? 1e-20 : travel.y);
     for (int32_t i = rows.first; i <= rows.last; i++) {
         int32_t row = travel.y < 0 ? rows.last + rows.first - i : i;

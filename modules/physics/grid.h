@@ -24,7 +24,15 @@ typedef struct {
     rkn_entity entity;
     const rkn_grid *grid;
     vector origin;
+    vector scale;       // Cells for each pixel.
+    vector least, most; // The grid's own, from the origin.
 } placed_grid;
+
+static inline placed_grid grid_placed(rkn_entity entity, const rkn_grid *grid, vec2s pos) {
+    vector origin = widened(pos), scale = {1 / (double)grid->cell_size.x, 1 / (double)grid->cell_size.y};
+    return (placed_grid){
+        entity, grid, origin, scale, sum(origin, widened(grid->least)), sum(origin, widened(grid->most))};
+}
 
 typedef struct {
     const placed_grid *owner;

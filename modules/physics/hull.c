@@ -8,9 +8,8 @@ typedef struct {
     double gap;
 } side;
 
-hull hull_of_shape(vector corner, const rkn_shape *shape) {
-    return (hull){box_at(corner, shape->box), (double)shape->top_left,     (double)shape->top_right,
-                  (double)shape->bottom_left, (double)shape->bottom_right, shape->one_way};
+static inline bool is_sloping(const hull *self) {
+    return self->top_left != self->top_right || self->bottom_left != self->bottom_right;
 }
 
 // The edge from (left, left_y) to (right, right_y), facing up (-1) or down (1).
@@ -43,7 +42,7 @@ static inline double slop_against(side met, double slop) {
 }
 
 // A ray down the line between two tiles must hit one of them, and one along a floor must not.
-static bool passes_by(side along, double slop) {
+static inline bool passes_by(side along, double slop) {
     double gap = along.gap + slop_against(along, slop);
     return gap > 0 || (gap == 0 && (slop > 0 || along.normal.y < 0 || along.normal.x > 0));
 }
@@ -73,35 +72,54 @@ static bool pass_any_hull(const hull *self, box moving, vector delta, double slo
     return way->enters > -HUGE_VAL;
 }
 
-// The same for a plain box and a slanting motion, which is the common case, with nothing to guess wrong.
-static inline passage pass_box(box own, box moving, vector delta, double slop) {
-    side sides[] = {{{0, -1}, own.top - moving.bottom},
-                    {{0, 1}, moving.top - own.bottom},
-                    {{-1, 0}, own.left - moving.right},
-                    {{1, 0}, moving.left - own.right}};
-    int upwards = delta.y < 0, leftwards = delta.x < 0;
-    double y_enters = (sides[upwards].gap + slop) / fabs(delta.y);
-    double x_enters = (sides[2 + leftwards].gap + slop) / fabs(delta.x);
-    double y_leaves = (sides[1 - upwards].gap + slop) / -fabs(delta.y);
-    double x_leaves = (sides[3 - leftwards].gap + slop) / -fabs(delta.x);
-    int met = upwards + (x_enters > y_enters) * (2 + leftwards - upwards);
-    return (passage){greater(x_enters, y_enters), lesser(x_enters, y_enters), lesser(x_leaves, y_leaves),
-                     sides[met]};
-}
-
-bool hull_sweep(const hull *self, box moving, vector delta, double slop, impact *first) {
-    passage way;
-    if (self->top_left == self->top_right && self->bottom_left == self->bottom_right && delta.x != 0 &&
-        delta.y != 0)
-        way = pass_box(self->box, moving, delta, slop);
-    else if (!pass_any_hull(self, moving, delta, slop, &way))
-        return false;
+RKN_INLINE bool keep_if_first(passage way, bool one_way, double slop, impact *first) {
     if (way.enters > lesser(lesser(way.leaves, 1), first->time) || way.leaves <= 0) return false;
-    if (way.met.gap < -3 * slop_against(way.met, slop) || (self->one_way && way.met.normal.y >= 0))
-        return false;
+    if (way.met.gap < -3 * slop_against(way.met, slop) || (one_way && way.met.normal.y >= 0)) return false;
     if (way.enters == first->time && way.enters - way.before <= first->clearance) return false;
     *first = (impact){way.enters, way.enters - way.before, way.met.gap, way.met.normal};
     return true;
+}
+
+__attribute__((noinline)) static bool sweep_any_hull(const hull *self, const box *moving, vector delta,
+                                                     double slop, impact *first) {
+    passage way;
+    return pass_any_hull(self, *moving, delta, slop, &way) && keep_if_first(way, self->one_way, slop, first);
+}
+
+// The rest is the same for a plain box, which is the common case, with less to guess wrong.
+static const vector box_normals[] = {{0, -1}, {0, 1}, {-1, 0}, {1, 0}};
+enum { TOP = 0, LEFT = 2 };
+
+typedef struct {
+    double enters, leaves;
+    size_t side;
+} crossing;
+
+// `low` is TOP or LEFT. With no motion along this axis, the box is between the two sides always or never.
+RKN_INLINE crossing cross_sides(const double *gaps, size_t low, double distance, double slop) {
+    if (distance == 0) {
+        bool outside = passes_by((side){box_normals[low], gaps[low]}, slop) ||
+                       passes_by((side){box_normals[low + 1], gaps[low + 1]}, slop);
+        return (crossing){-HUGE_VAL, outside ? 0 : HUGE_VAL, low};
+    }
+    size_t near = low + (distance < 0);
+    return (crossing){(gaps[near] + slop) / fabs(distance), (gaps[near ^ 1] + slop) / -fabs(distance), near};
+}
+
+bool hull_sweep(const hull *self, const box *moving, vector delta, double slop, impact *first) {
+    if (is_sloping(self) || (delta.x == 0 && delta.y == 0))
+        return sweep_any_hull(self, moving, delta, slop, first);
+    const double gaps[] = {self->box.top - moving->bottom, moving->top - self->box.bottom,
+                           self->box.left - moving->right, moving->left - self->box.right};
+    crossing y = cross_sides(gaps, TOP, delta.y, slop);
+    if (y.leaves <= 0) return false;
+    crossing x = cross_sides(gaps, LEFT, delta.x, slop);
+    size_t met = y.side + (x.enters > y.enters) * (x.side - y.side);
+    passage way = {greater(x.enters, y.enters),
+                   lesser(x.enters, y.enters),
+                   lesser(x.leaves, y.leaves),
+                   {box_normals[met], gaps[met]}};
+    return keep_if_first(way, self->one_way, slop, first);
 }
 
 bool hull_overlaps(const hull *self, box other, double slop) {

@@ -80,10 +80,13 @@ static inline double slop_for(box b) {
     return lesser(b.right - b.left, b.bottom - b.top) > 3 * slop ? slop : 0;
 }
 
-hull hull_of_shape(vector corner, const rkn_shape *shape);
+static inline hull hull_of_shape(vector corner, const rkn_shape *shape) {
+    return (hull){box_at(corner, shape->box), (double)shape->top_left,     (double)shape->top_right,
+                  (double)shape->bottom_left, (double)shape->bottom_right, shape->one_way};
+}
 
 // Replaces `first` if `moving`, moved by `delta`, meets the hull before that. From inside it meets nothing.
-bool hull_sweep(const hull *self, box moving, vector delta, double slop, impact *first);
+bool hull_sweep(const hull *self, const box *moving, vector delta, double slop, impact *first);
 
 // Whether they overlap by more than the slop.
 bool hull_overlaps(const hull *self, box other, double slop);

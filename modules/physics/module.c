@@ -32,19 +32,22 @@ static bool start(void) {
     return true;
 }
 
-static void resume(void) {
+static void declare_components(bool running) {
     static const rkn_body defaults = {RKN_BODY_DEFAULTS};
-    rkn_component_declare(.type = RKN_TYPE(rkn_body), .defaults = &defaults);
-    grid_declare(true);
+    rkn_component_declare(.type = RKN_TYPE(rkn_body), .defaults = running ? &defaults : NULL,
+                          .removing = running ? queries_note_removal : NULL);
+    grid_declare(running);
 }
 
-static void stop(void) { grid_declare(false); }
+static void resume(void) { declare_components(true); }
+static void stop(void) { declare_components(false); }
 
 static void release(void) {
     rkn_array_free(&physics->movers);
     rkn_array_free(&physics->escaped);
     rkn_array_free(&physics->grids);
     rkn_array_free(&physics->touches);
+    rkn_array_free(&physics->spare_touches);
     rkn_array_free(&physics->still_bodies);
     rkn_array_free(&physics->unsorted_bodies);
     rkn_array_free(&physics->still_grids);

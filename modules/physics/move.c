@@ -26,33 +26,33 @@ static void sweep_body(void *user, mover *near) {
         (way->drops && near->body->one_way))
         return;
     hull shape = hull_of_mover(near);
-    if (hull_sweep(&shape, way->self->box, way->delta, way->slop, &way->first.impact))
+    if (hull_sweep(&shape, &way->self->box, way->delta, way->slop, &way->first.impact))
         way->first = (obstacle){way->first.impact, near, near->entity, near->body->layer, 0};
 }
 
 static double sweep_tile(void *user, const tile *met) {
     sweep *way = user;
     if (!met->shape->trigger && !(way->drops && met->shape->one_way) &&
-        hull_sweep(&met->hull, way->self->box, way->delta, way->slop, &way->first.impact))
+        hull_sweep(&met->hull, &way->self->box, way->delta, way->slop, &way->first.impact))
         way->first = (obstacle){way->first.impact, NULL, met->owner->entity, met->owner->grid->layer,
                                 met->shape->tags};
     return lesser(greater(way->first.impact.time, 0), 1);
 }
 
-static obstacle run_sweep(sweep way) {
-    box from = way.self->box;
-    way.slop = slop_at(from);
-    way.first = (obstacle){.impact = NO_IMPACT};
+RKN_INLINE obstacle run_sweep(sweep *way) {
+    box from = way->self->box;
+    way->slop = slop_at(from);
+    way->first = (obstacle){.impact = NO_IMPACT};
     rkn_array_each (grid, &physics->grids)
-        if (grid->grid->layer & way.self->body->mask)
-            grid_each_along(grid, from, way.delta, sweep_tile, &way);
-    vector reached = scaled(way.delta, lesser(greater(way.first.impact.time, 0), 1));
-    bodies_each_in(box_around(from, box_moved(from, reached)), sweep_body, &way);
-    return way.first;
+        if (grid->grid->layer & way->self->body->mask)
+            grid_each_along(grid, from, way->delta, sweep_tile, way);
+    vector reached = scaled(way->delta, lesser(greater(way->first.impact.time, 0), 1));
+    bodies_each_blocking(way->self, box_around(from, box_moved(from, reached)), sweep_body, way);
+    return way->first;
 }
 
 obstacle move_first_obstacle(const mover *self, vector delta, bool fixed_only) {
-    return run_sweep((sweep){.self = self, .delta = delta, .fixed_only = fixed_only});
+    return run_sweep(&(sweep){.self = self, .delta = delta, .fixed_only = fixed_only});
 }
 
 // Goes up to the obstacle, backing out of it if rounding had left the body a hair inside. Returns the rest.
@@ -191,7 +191,7 @@ static void settle(mover *self, double travelled, bool came_by_slope) {
 // Sinks just under one-way ground, which then no longer holds it.
 static bool drop_through(mover *self) {
     vector down = {0, 0.5 + 8 * slop_at(self->box)};
-    if (run_sweep((sweep){.self = self, .delta = down, .drops = true}).entity.generation) return false;
+    if (run_sweep(&(sweep){.self = self, .delta = down, .drops = true}).entity.generation) return false;
     bodies_shift(self, down);
     if (self->ground && self->ground->body->one_way) self->body->dropped = self->ground->entity;
     return true;
@@ -272,7 +272,7 @@ static escape measure_place(const mover *self, box place, vector direction) {
     rkn_array_each (grid, &physics->grids)
         if (grid->grid->layer & self->body->mask)
             grid_each_along(grid, place, (vector){0, 0}, measure_tile, &way);
-    bodies_each_in(place, measure_body, &way);
+    bodies_each_blocking(self, place, measure_body, &way);
     return way;
 }
 

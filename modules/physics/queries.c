@@ -8,7 +8,13 @@
 
 void queries_forget(void) { physics->still_is_current = false; }
 
-static bool index_bodies(void) {
+void queries_note_removal(rkn_entity entity, void *body) {
+    (void)entity, (void)body;
+    physics->any_removed = true;
+}
+
+__attribute__((noinline)) static bool index_bodies(void) {
+    physics->any_removed = false;
     broad_phase *index = &physics->still;
     index->boxes.count = physics->unsorted_bodies.count = physics->still_grids.count = 0;
     rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform)) {
@@ -26,11 +32,11 @@ static bool index_bodies(void) {
     physics->still_bodies.count = index->boxes.count;
     for (size_t place = 0; place < index->boxes.count; place++)
         physics->still_bodies.items[place] = physics->unsorted_bodies.items[index->ids.items[place]];
-    broad_phase_renumber(index);
+    broad_phase_renumber(index, physics->still_bodies.items, sizeof(still_body));
     return true;
 }
 
-static bool be_current(void) {
+static inline bool be_current(void) {
     uint64_t version = rkn_component_version(rkn_body) + rkn_component_version(rkn_transform) +
                        rkn_component_version(rkn_grid);
     if (physics->still_is_current && physics->still_version == version) return true;
@@ -47,21 +53,23 @@ typedef struct {
 
 static inline bool is_wanted(filter wanted, const still_body *body) {
     return (body->layer & wanted.mask) && (!body->trigger || wanted.triggers) &&
-           !rkn_entity_equal(body->entity, wanted.ignore) && rkn_has(body->entity, rkn_body);
+           !rkn_entity_equal(body->entity, wanted.ignore) &&
+           (!physics->any_removed || rkn_has(body->entity, rkn_body));
 }
 
 static inline hull hull_of(const still_body *body) {
     return (hull){.box = box_at(widened(body->pos), body->box), .one_way = body->one_way};
 }
 
-static void search_grids(filter wanted, box place, vector delta, double (*visit)(void *user, const tile *met),
-                         void *user) {
+__attribute__((noinline)) static void search_grids(filter wanted, box place, vector delta,
+                                                   double (*visit)(void *user, const tile *met), void *user) {
     rkn_array_each (entity, &physics->still_grids) {
         const rkn_grid *grid = rkn_get(*entity, rkn_grid);
         const rkn_transform *transform = rkn_get(*entity, rkn_transform);
-        if (grid && transform && (grid->layer & wanted.mask) && !rkn_entity_equal(*entity, wanted.ignore))
-            grid_each_along(&(placed_grid){*entity, grid, widened(transform->pos)}, place, delta, visit,
-                            user);
+        if (!grid || !transform || !(grid->layer & wanted.mask) || rkn_entity_equal(*entity, wanted.ignore))
+            continue;
+        placed_grid placed = grid_placed(*entity, grid, transform->pos);
+        grid_each_along(&placed, place, delta, visit, user);
     }
 }
 
@@ -73,7 +81,7 @@ typedef struct {
     vector delta;
     double slop;
     impact first;
-    rkn_hit hit;
+    rkn_hit *hit;
 } cast;
 
 static double still_of_interest(const cast *self) { return lesser(greater(self->first.time, 0), 1); }
@@ -83,59 +91,67 @@ static double cast_at_body(void *user, uint32_t id) {
     const still_body *body = &physics->still_bodies.items[id];
     hull shape = hull_of(body);
     if (is_wanted(self->wanted, body) &&
-        hull_sweep(&shape, self->from, self->delta, self->slop, &self->first))
-        self->hit = (rkn_hit){.entity = body->entity, .hit = true};
+        hull_sweep(&shape, &self->from, self->delta, self->slop, &self->first))
+        *self->hit = (rkn_hit){.entity = body->entity, .hit = true};
     return still_of_interest(self);
 }
 
 static double cast_at_tile(void *user, const tile *met) {
     cast *self = user;
     if ((!met->shape->trigger || self->wanted.triggers) &&
-        hull_sweep(&met->hull, self->from, self->delta, self->slop, &self->first))
-        self->hit = (rkn_hit){.entity = met->owner->entity,
-                              .column = met->column,
-                              .row = met->row,
-                              .tags = met->shape->tags,
-                              .hit = true};
+        hull_sweep(&met->hull, &self->from, self->delta, self->slop, &self->first))
+        *self->hit = (rkn_hit){.entity = met->owner->entity,
+                               .column = met->column,
+                               .row = met->row,
+                               .tags = met->shape->tags,
+                               .hit = true};
     return still_of_interest(self);
 }
 
-static rkn_hit run_cast(const rkn_cast_desc *desc) {
+// False for NaN, too.
+static inline bool stays_in_range(vector from, vector to, vector half) {
+    vector room = {FARTHEST - half.x, FARTHEST - half.y};
+    return half.x >= 0 && half.y >= 0 && fabs(from.x) <= room.x && fabs(from.y) <= room.y &&
+           fabs(to.x) <= room.x && fabs(to.y) <= room.y;
+}
+
+static void run_cast(const rkn_cast_desc *desc, rkn_hit *hit) {
     vector from = widened(desc->from), half = scaled(widened(desc->size), 0.5);
-    cast self;
-    self.wanted = (filter){desc->ignore, desc->mask, desc->triggers};
-    self.from = box_grown((box){from.x, from.y, from.x, from.y}, half.x, half.y);
-    self.delta = difference(widened(desc->to), from);
-    self.slop = slop_for(self.from);
-    self.first = NO_IMPACT;
-    self.hit = (rkn_hit){.pos = desc->to, .fraction = 1};
-    if (!box_is_valid(self.from) || !box_is_valid(box_moved(self.from, self.delta))) {
+    *hit = (rkn_hit){.pos = desc->to, .fraction = 1};
+    if (!stays_in_range(from, widened(desc->to), half)) {
         (void)refuse(
             "rkn_cast(): a size is negative, or a point is not a number or over 16 million pixels away");
-        return self.hit;
+        return;
     }
-    if (!be_current()) return self.hit;
+    if (!be_current()) return;
 
-    search_grids(self.wanted, self.from, self.delta, cast_at_tile, &self);
-    broad_phase_each_along(&physics->still, self.from, self.delta, still_of_interest(&self), cast_at_body,
-                           &self);
-    if (!self.hit.hit) return self.hit;
+    box place = box_grown((box){from.x, from.y, from.x, from.y}, half.x, half.y);
+    cast self = {.wanted = {desc->ignore, desc->mask, desc->triggers},
+                 .from = place,
+                 .delta = difference(widened(desc->to), from),
+                 .slop = half.x == 0 ? 0 : slop_for(place),
+                 .first = NO_IMPACT,
+                 .hit = hit};
+    double limit = 1;
+    if (physics->still_grids.count) {
+        search_grids(self.wanted, self.from, self.delta, cast_at_tile, &self);
+        limit = still_of_interest(&self);
+    }
+    broad_phase_each_along(&physics->still, &self.from, self.delta, limit, cast_at_body, &self);
+    if (!hit->hit) return;
     double fraction = impact_fraction(&self.first, self.delta);
-    self.hit.fraction = (float)fraction;
-    self.hit.pos = narrowed(sum(from, scaled(self.delta, fraction)));
-    self.hit.normal = narrowed(self.first.normal);
-    return self.hit;
+    hit->fraction = (float)fraction;
+    hit->pos = narrowed(sum(from, scaled(self.delta, fraction)));
+    hit->normal = narrowed(self.first.normal);
 }
 
 void queries_cast(const rkn_cast_desc *desc, size_t size, rkn_hit *hit, size_t hit_size) {
     RKN_READ_DESC(rkn_cast_desc, desc, size, RKN_CAST_DEFAULTS);
-    rkn_hit found = run_cast(desc);
-    if (hit_size >= sizeof found)
-        *hit = found;
-    else
-        memcpy(hit, &found, hit_size);
+    rkn_hit whole, *found = hit_size < sizeof whole ? &whole : hit;
+    run_cast(desc, found);
+    if (found != hit) memcpy(hit, found, hit_size);
     if (physics->cast_count < LOGGED_CASTS && rkn_loop_in_step())
-        physics->casts[physics->cast_count++] = (logged_cast){*desc, found};
+        physics->casts[physics->cast_count++] = (logged_cast){*desc, *found};
 }
 
 // Overlaps

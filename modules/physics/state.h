@@ -35,6 +35,7 @@ typedef struct mover {
     vector ride_from;  // Where it was when its ground began to move.
     uint32_t stuck_in; // The last push that could not move it.
     bool escaped;      // From its bounds in the broad phase.
+    bool is_clear;     // No bounds there that meet its own belong to a body that could stop it.
 } mover;
 
 // What a body ran into: another one, or a tile.
@@ -50,7 +51,6 @@ typedef struct {
     vec2s normal; // From b to a.
     vec2s point;
     float speed;
-    uint32_t order;
 } touch;
 
 // What a query needs of a body, close together.
@@ -74,9 +74,10 @@ typedef struct {
     rkn_array(mover) movers; // By entity index.
     rkn_array(mover *) escaped;
     rkn_array(placed_grid) grids;
-    rkn_array(touch) touches;
+    rkn_array(touch) touches, spare_touches;
     broad_phase moving;
     uint32_t pushes;
+    bool is_paired; // `moving` has its pairs.
     bool out_of_memory;
 
     // For queries.
@@ -85,6 +86,7 @@ typedef struct {
     rkn_array(rkn_entity) still_grids;
     uint64_t still_version;
     bool still_is_current;
+    bool any_removed; // Since `still` was built.
     rkn_array(rkn_entity) found;
     rkn_array(rkn_entity) pair_entities;
     rkn_array(rkn_pair) pairs;
@@ -112,6 +114,8 @@ void bodies_tick(void);
 bool bodies_can_stop(const mover *other, const mover *self);
 void bodies_shift(mover *self, vector by);
 void bodies_each_in(box area, void (*visit)(void *user, mover *near), void *user);
+void bodies_each_blocking(const mover *self, box area, void (*visit)(void *user, mover *near), void *user);
+void bodies_find_pairs(void);
 
 // move.c: a dynamic body.
 void move_out_of_solids(mover *self);
@@ -129,6 +133,7 @@ void contacts_publish(void);
 
 // queries.c
 void queries_forget(void);
+void queries_note_removal(rkn_entity entity, void *body);
 void queries_cast(const rkn_cast_desc *desc, size_t size, rkn_hit *hit, size_t hit_size);
 size_t queries_overlap(const rkn_overlap_desc *desc, size_t size);
 const rkn_pair *queries_pairs(uint32_t mask, size_t *count);

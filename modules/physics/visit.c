@@ -12,9 +12,10 @@ static double visit_tile(void *user, const tile *met) {
 
 static void visit_shapes(rkn_physics_visitor visitor) {
     box area = box_at((vector){0, 0}, visitor.area);
-    rkn_each (entity, (const rkn_grid, grid), (const rkn_transform, transform))
-        grid_each_along(&(placed_grid){entity, grid, widened(transform->pos)}, area, (vector){0, 0},
-                        visit_tile, &visitor);
+    rkn_each (entity, (const rkn_grid, grid), (const rkn_transform, transform)) {
+        placed_grid placed = grid_placed(entity, grid, transform->pos);
+        grid_each_along(&placed, area, (vector){0, 0}, visit_tile, &visitor);
+    }
 
     rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform)) {
         box place = box_at(widened(transform->pos), body->box);

@@ -125,13 +125,13 @@ static void no_body_ends_a_step_inside_a_solid_at_any_speed(void **unused) {
     }
 }
 
-// Fields, clumps with strays, strips, and sizes from a speck to a lake.
+// Fields, clumps and strips, with strays or without, and sizes from a speck to a lake.
 static void scatter_boxes(int world) {
-    static const vec2s fields[] = {{{900, 900}}, {{60, 60}}, {{30000, 20}}, {{20, 30000}}};
-    vec2s field = fields[world % 4];
-    int count = world % 5 ? MAX_THINGS : 9;
+    static const vec2s fields[] = {{{900, 900}}, {{60, 60}}, {{30000, 20}}, {{20, 30000}}, {{4000, 4000}}};
+    vec2s field = fields[world % 5];
+    int count = world % 7 ? MAX_THINGS : 9;
     while (thing_count < count) {
-        float size = world % 3 ? 24 : powf(2, between(0, 11)), reach = one_in(100) ? 40 : 1;
+        float size = world % 3 ? 24 : powf(2, between(0, 11)), reach = world % 2 && one_in(100) ? 40 : 1;
         float x = between(-field.x, field.x) * reach, y = between(-field.y, field.y) * reach;
         float width = between(0.1F, 1) * size, height = between(0.1F, 1) * size;
         // On whole pixels, so that touching is common and exact.
@@ -229,7 +229,7 @@ static double brute_cast(vec2s from, vec2s to, float size, double margin) {
 static void rays_and_box_casts_agree_with_brute_force(void **unused) {
     engine_start(NULL);
     int hits = 0;
-    for (int world = 0; world < 20; world++) {
+    for (int world = 0; world < 30; world++) {
         seed = (uint64_t)world;
         clear_world();
         scatter_boxes(world);
@@ -247,7 +247,7 @@ static void rays_and_box_casts_agree_with_brute_force(void **unused) {
             hits += hit.hit;
         }
     }
-    assert_in_range(hits, 1500, 2999);
+    assert_in_range(hits, 2250, 4499);
 }
 
 TESTS(cmocka_unit_test(no_body_ends_a_step_inside_a_solid_at_any_speed),

@@ -179,6 +179,36 @@ static void random_changes_agree_with_a_model(void **unused) {
     }
 }
 
+static void a_page_that_has_been_handed_on_is_not_added_to(void **unused) {
+    engine_start(NULL);
+    rkn_entity crowd[200];
+    for (size_t i = 0; i < RKN_COUNT(crowd); i++) crowd[i] = rkn_entity_create();
+    for (int turn = 0; turn < 12; turn++) {
+        rkn_entity first = crowd[turn % 3 * 64], second = crowd[(turn + 1) % 3 * 64];
+        rkn_entity order[] = {first, first, first, second, first};
+        for (int i = 0; i < 5; i++) {
+            if (i == 3) rkn_remove(first, enemy);
+            rkn_add(order[i], enemy, .hp = i);
+        }
+        assert_true(rkn_get(first, enemy)->hp == 4 && rkn_get(second, enemy)->hp == 3);
+        assert_true(rkn_remove(first, enemy) && rkn_remove(second, enemy));
+    }
+}
+
+static void adding_among_neighbours_still_checks_the_entity(void **unused) {
+    engine_start(NULL);
+    rkn_entity dead = make_enemy(1), live = make_enemy(2);
+    rkn_entity_destroy(dead);
+    rkn_entity order[] = {live, live, dead, {0}, {dead.index, 0}, live};
+    for (size_t i = 0; i < RKN_COUNT(order); i++) {
+        uint64_t version = rkn_component_version(enemy);
+        bool added = rkn_add(order[i], enemy, .hp = 3) != NULL;
+        assert_int_equal(added, rkn_entity_equal(order[i], live));
+        assert_int_equal(added, rkn_component_version(enemy) != version);
+    }
+    assert_int_equal(rkn_count(enemy), 1);
+}
+
 static void large_rare_components_take_little_room(void **unused) {
     engine_start(NULL);
     for (int i = 0; i < 100000; i++) rkn_entity_create();
@@ -287,6 +317,8 @@ TESTS(cmocka_unit_test(components_are_added_read_replaced_and_removed),
       cmocka_unit_test(loops_break_continue_and_nest),
       cmocka_unit_test(a_loop_skips_what_it_destroys_and_what_it_creates),
       cmocka_unit_test(random_changes_agree_with_a_model),
+      cmocka_unit_test(a_page_that_has_been_handed_on_is_not_added_to),
+      cmocka_unit_test(adding_among_neighbours_still_checks_the_entity),
       cmocka_unit_test(large_rare_components_take_little_room),
       cmocka_unit_test(looking_leaves_the_world_blank),
       cmocka_unit_test(going_back_undoes_the_first_use_of_a_type),
