@@ -93,7 +93,7 @@ static inline void follow_through_level(const level *grid, path *way, box mover,
                  (mover.top - (double)grid->tallest) * grid->y_scale + low,
                  mover.right * grid->x_scale + high, mover.bottom * grid->y_scale + high};
     vector travel = {delta.x * grid->x_scale, delta.y * grid->y_scale};
-    if (fabs(travel.y) * way->limit + (reach.bottom - reach.top) > grid->count / LANES) {
+    if ((fabs(travel.y) * way->limit + (reach.bottom - reach.top)) * LANES > grid->count) {
         follow_through_many(way, grid->first, grid->first + grid->count);
         return;
     }

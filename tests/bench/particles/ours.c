@@ -22,13 +22,16 @@ static void draw_nothing_else(void) {}
 
 static void particles(bench_run *run) {
     count = BENCH_PARTICLE_COUNT * (uint32_t)run->scale;
-    bench_start_engine("gl");
+    // In development the fault module snapshots the world before each step. A packed game's does not.
+    bool developing = strstr(run->name, "-developing") != NULL;
+    engine_start("modules.render=gl", "window.size=1280x720", developing ? NULL : "modules.fault=none");
     engine_frame_with(RKN_PHASE_TICK, burst);
     bench_time_frames(run, BENCH_PARTICLE_FRAMES, draw_nothing_else);
     run->check = rkn_particles_count();
 }
 
 int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {{"particles", particles}, {NULL, NULL}};
+    static const bench_workload workloads[] = {
+        {"particles", particles}, {"particles-developing", particles}, {NULL, NULL}};
     return bench_main(argc, argv, workloads);
 }
