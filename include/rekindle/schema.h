@@ -69,12 +69,15 @@ struct rkn_type {
 typedef enum { RKN_SYMBOL_FUNCTION, RKN_SYMBOL_CONSTANT, RKN_SYMBOL_VARIABLE } rkn_symbol_kind;
 
 typedef struct {
-    const char *name; // A static inside a function is "function.name".
-    const char *file; // The last part of its source file's path; "" unless it is static.
-    uint32_t address; // In the module's file.
+    // A static inside a function is "function.name", and a second one of that name there "function.name#2".
+    const char *name;
+    // "" unless it is static. The last part of its source file's path; if another file has a static of this
+    // name, as many parts as tell the files apart, each after a slash.
+    const char *file;
+    const rkn_type *type; // NULL for a function.
+    uint32_t address;     // In the module's file.
     uint32_t size;
-    uint32_t stride; // The size of an element if it is an array, and otherwise `size`.
-    uint32_t kind;   // rkn_symbol_kind
+    uint64_t kind; // rkn_symbol_kind
 } rkn_symbol;
 
 // Teaches the serializer a handle: a type of at least four bytes, null when zero, whose bits mean nothing

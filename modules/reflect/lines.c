@@ -35,11 +35,19 @@ static void move_to_caller(Dwarf_Die *unit, Dwarf_Die *call, rkn_source_place *p
     place->line = (uint32_t)line;
 }
 
+// Code that an optimiser has merged from several lines has line zero. The row before it is the best guess.
+static Dwarf_Line *row_at(Dwarf_Die *unit, Dwarf_Addr address, int *line) {
+    for (Dwarf_Line *row; (row = dwarf_getsrc_die(unit, address)); address--) {
+        if (dwarf_lineno(row, line) != 0 || *line > 0) return row;
+        if (dwarf_lineaddr(row, &address) != 0 || address == 0) break;
+    }
+    return NULL;
+}
+
 static rkn_source_place innermost_place(Dwarf_Die *unit, Dwarf_Addr address) {
-    Dwarf_Line *row = dwarf_getsrc_die(unit, address);
-    Dwarf_Attribute folder;
     int line = 0;
-    if (row) dwarf_lineno(row, &line);
+    Dwarf_Line *row = row_at(unit, address, &line);
+    Dwarf_Attribute folder;
     return (rkn_source_place){
         .file = intern_or_empty(row ? dwarf_linesrc(row, NULL, NULL) : NULL),
         .folder = intern_or_empty(dwarf_formstring(dwarf_attr_integrate(unit, DW_AT_comp_dir, &folder))),

@@ -5,6 +5,7 @@
 #include <elfutils/libdwelf.h>
 #include <gelf.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -14,20 +15,29 @@ typedef struct {
 } found_anchor;
 
 typedef struct {
+    Dwarf_Die root;
+    const char *path;
+} source_unit;
+
+typedef struct {
     type_reader reader;
     rkn_array(found_anchor) anchors;
     rkn_array(rkn_symbol) symbols;
-    const char *unit; // The name of the file that is being searched.
+    rkn_array(source_unit) units; // The last is being searched.
+    rkn_map statics;              // How many of each name the functions of that file have had so far.
 } search;
 
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
-static const char *keep_file_name(search *found, const char *path) {
+static const char *keep(search *found, const char *text) {
+    return reader_keep_text(&found->reader, text, strlen(text));
+}
+
+static const char *last_part(const char *path) {
     const char *slash = strrchr(path, '/');
-    const char *name = slash ? slash + 1 : path;
-    return reader_keep_text(&found->reader, name, strlen(name));
+    return slash ? slash + 1 : path;
 }
 
 static void add_symbol(search *found, rkn_symbol symbol) {
@@ -70,23 +80,30 @@ static bool is_constant(Dwarf_Die type) {
     return true;
 }
 
+// Two blocks of one function may each have a static of one name.
+static uint64_t count_namesake(search *found, const char *name) {
+    uint64_t key = rkn_hash(name, strlen(name)) | 1, *before = rkn_map_find(&found->statics, key);
+    if (before) return ++*before;
+    if (!rkn_map_put(&found->statics, key, 1)) found->reader.failed = true;
+    return 1;
+}
+
 static void add_variable(search *found, Dwarf_Die *variable, Dwarf_Die *type, uint32_t address,
                          const char *function) {
-    Dwarf_Word size = 0, stride = 0;
-    Dwarf_Die bare, element;
-    if (dwarf_aggregate_size(type, &size) != 0 || size == 0) return;
-    bool is_array = dwarf_peel_type(type, &bare) == 0 && dwarf_tag(&bare) == DW_TAG_array_type;
-    if (!is_array || !die_type(&bare, &element) || dwarf_aggregate_size(&element, &stride) != 0)
-        stride = size;
+    const rkn_type *described = reader_type_of(&found->reader, variable);
+    if (described->size == 0) return;
 
     char name[256];
     (void)snprintf(name, sizeof name, "%s%s%s", function, *function ? "." : "", die_name(variable));
+    unsigned ordinal = *function ? (unsigned)count_namesake(found, name) : 1;
+    if (ordinal > 1) (void)snprintf(name + strlen(name), sizeof name - strlen(name), "#%u", ordinal);
+    bool is_static = !dwarf_hasattr_integrate(variable, DW_AT_external);
     add_symbol(found, (rkn_symbol){
-                          .name = reader_keep_text(&found->reader, name, strlen(name)),
-                          .file = dwarf_hasattr_integrate(variable, DW_AT_external) ? "" : found->unit,
+                          .name = keep(found, name),
+                          .file = is_static ? found->units.items[found->units.count - 1].path : "",
+                          .type = described,
                           .address = address,
-                          .size = (uint32_t)size,
-                          .stride = (uint32_t)stride,
+                          .size = described->size,
                           .kind = is_constant(*type) ? RKN_SYMBOL_CONSTANT : RKN_SYMBOL_VARIABLE,
                       });
 }
@@ -123,6 +140,14 @@ static void visit_scope(search *found, Dwarf_Die *scope, const char *function) {
 
 // Functions come from the symbol table, which has one entry point for each however it was optimised.
 
+// That table has only the last part of each file's path.
+static const char *path_of_function(search *found, const char *file, uint64_t address) {
+    rkn_array_each (unit, &found->units)
+        if (strcmp(last_part(unit->path), file) == 0 && dwarf_haspc(&unit->root, address) == 1)
+            return unit->path;
+    return file;
+}
+
 static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_Shdr *header) {
     Elf_Data *data = elf_getdata(section, NULL);
     const char *file = "";
@@ -130,7 +155,7 @@ static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_
     for (int i = 0; gelf_getsym(data, i, &symbol); i++) {
         const char *name = elf_strptr(elf, header->sh_link, symbol.st_name);
         if (!name) continue;
-        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) file = keep_file_name(found, name);
+        if (GELF_ST_TYPE(symbol.st_info) == STT_FILE) file = keep(found, last_part(name));
         if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF || !symbol.st_size)
             continue;
         // "chase.lto_priv.0" is chase itself. "chase.part.0" and the like are pieces that nothing points to.
@@ -138,29 +163,71 @@ static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_
         if (name[length] && !starts_with(name + length, ".lto_priv.") &&
             !starts_with(name + length, ".llvm."))
             continue;
+        bool is_static = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
         add_symbol(found, (rkn_symbol){
                               .name = reader_keep_text(&found->reader, name, length),
-                              .file = GELF_ST_BIND(symbol.st_info) == STB_LOCAL ? file : "",
+                              .file = is_static ? path_of_function(found, file, symbol.st_value) : "",
                               .address = (uint32_t)symbol.st_value,
                               .size = (uint32_t)symbol.st_size,
-                              .stride = (uint32_t)symbol.st_size,
                               .kind = RKN_SYMBOL_FUNCTION,
                           });
     }
 }
 
+// The rest of a path depends on where the module was built, so a symbol keeps no more of it than it needs.
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const rkn_symbol *)a)->name, ((const rkn_symbol *)b)->name);
+}
+
+// The shortest end of `path` that begins with a slash and that `other` does not have; at most, all of it.
+static const char *distinct_end(const char *path, const char *other) {
+    const char *end = path + strlen(path), *other_end = other + strlen(other);
+    while (end > path && other_end > other && end[-1] == other_end[-1]) end--, other_end--;
+    if (end > path) end--;
+    while (end > path && *end != '/') end--;
+    return end;
+}
+
+static void shorten_paths(search *found) {
+    rkn_symbol *symbols = found->symbols.items;
+    size_t count = found->symbols.count;
+    const char **ends = (const char **)rkn_arena_alloc(found->reader.arena, count * sizeof *ends);
+    if (!ends) found->reader.failed = true;
+    if (!ends || !count) return;
+    qsort(symbols, count, sizeof *symbols, compare_names);
+    for (size_t i = 0, first = 0; i < count; i++) {
+        if (compare_names(&symbols[first], &symbols[i]) != 0) first = i;
+        const char *path = symbols[i].file;
+        ends[i] = last_part(path);
+        for (size_t k = first; k < count && compare_names(&symbols[k], &symbols[i]) == 0; k++) {
+            const char *end = strcmp(path, symbols[k].file) ? distinct_end(path, symbols[k].file) : ends[i];
+            if (end < ends[i]) ends[i] = end;
+        }
+    }
+    for (size_t i = 0; i < count; i++) symbols[i].file = ends[i];
+}
+
+// With a slash before each part.
+static bool add_unit(search *found, Dwarf_Die *root) {
+    const char *name = die_name(root);
+    char *path = rkn_arena_alloc(found->reader.arena, strlen(name) + 2);
+    if (path) (void)snprintf(path, strlen(name) + 2, "/%s", name + (*name == '/'));
+    rkn_map_free(&found->statics);
+    found->reader.failed |= !path || !rkn_array_push(&found->units, ((source_unit){*root, path}));
+    return !found->reader.failed;
+}
+
 static void find_all(search *found, const debug_file *file) {
     Dwarf_CU *unit = NULL;
     Dwarf_Die root;
-    while (debug_file_next_unit(file, &unit, &root)) {
-        found->unit = keep_file_name(found, die_name(&root));
-        visit_scope(found, &root, "");
-    }
+    while (debug_file_next_unit(file, &unit, &root) && add_unit(found, &root)) visit_scope(found, &root, "");
 
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
         if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
             add_functions(found, file->elf, section, &header);
+    shorten_paths(found);
 }
 
 static const char *keep_build_id(search *found, Elf *elf) {
@@ -169,7 +236,7 @@ static const char *keep_build_id(search *found, Elf *elf) {
     char digits[129] = "";
     for (ssize_t i = 0; i < size && i < 64; i++)
         (void)snprintf(digits + 2 * i, 3, "%02x", ((const uint8_t *)id)[i]);
-    return reader_keep_text(&found->reader, digits, strlen(digits));
+    return keep(found, digits);
 }
 
 static bool gather(search *found, Elf *elf, rkn_debug_info *info) {
@@ -202,6 +269,8 @@ bool read_debug_info(const char *path, rkn_arena *arena, rkn_debug_info *info, s
     debug_file_close(&file);
     rkn_array_free(&found.anchors);
     rkn_array_free(&found.symbols);
+    rkn_array_free(&found.units);
+    rkn_map_free(&found.statics);
     rkn_array_free(&found.reader.types);
     rkn_array_free(&found.reader.pointers);
     rkn_array_free(&found.reader.definitions);

@@ -52,7 +52,26 @@ static uint32_t count_children(Dwarf_Die *parent, int tag) {
 
 // Numbers
 
-static void read_base(Dwarf_Die *die, rkn_type *type) {
+// Its real and imaginary parts, so that it converts to and from other numbers as in C.
+static void read_complex(type_reader *reader, rkn_type *type) {
+    rkn_type *part = take(reader, sizeof *part);
+    if (!part) return;
+    *part = (rkn_type){.name = "", .kind = RKN_KIND_FLOAT, .size = type->size / 2};
+    *type = (rkn_type){.name = "", .kind = RKN_KIND_ARRAY, .size = type->size, .count = 2, .element = part};
+}
+
+// __int128, _Float16 and the like travel as their bytes. In a struct, those convert to no other number.
+static void read_exotic(type_reader *reader, rkn_type *type) {
+    rkn_type *bytes = take(reader, sizeof *bytes);
+    rkn_field *field = take(reader, sizeof *field);
+    if (!bytes || !field) return;
+    *bytes = (rkn_type){
+        .name = "", .kind = RKN_KIND_ARRAY, .size = type->size, .count = type->size, .element = &byte_type};
+    *field = (rkn_field){.name = "bytes", .type = bytes};
+    *type = (rkn_type){.name = "", .kind = RKN_KIND_STRUCT, .size = type->size, .count = 1, .fields = field};
+}
+
+static void read_base(type_reader *reader, Dwarf_Die *die, rkn_type *type) {
     Dwarf_Word encoding = 0;
     die_number(die, DW_AT_encoding, &encoding);
     const char *name = die_name(die);
@@ -60,11 +79,10 @@ static void read_base(Dwarf_Die *die, rkn_type *type) {
         type->size == sizeof(float) || type->size == sizeof(double) || strcmp(name, "long double") == 0;
     if (encoding == DW_ATE_float && is_real) {
         type->kind = RKN_KIND_FLOAT;
+    } else if (encoding == DW_ATE_complex_float && type->size >= 2 * sizeof(float)) {
+        read_complex(reader, type);
     } else if (type->size > 8 || encoding == DW_ATE_float || encoding == DW_ATE_complex_float) {
-        // __int128, _Float16 and complex numbers travel as their bytes.
-        type->kind = RKN_KIND_ARRAY;
-        type->element = &byte_type;
-        type->count = type->size;
+        read_exotic(reader, type);
     } else if (encoding == DW_ATE_boolean) {
         type->kind = RKN_KIND_BOOL;
     } else if (strcmp(name, "char") == 0) {
@@ -134,6 +152,8 @@ static void place_member(Dwarf_Die *member, rkn_field *field) {
         first_bit += unit * 8 - bits - (Dwarf_Word)read_constant(member, DW_AT_bit_offset);
     }
     field->offset = (uint32_t)(first_bit / 8);
+    // clang calls an _Atomic struct a bitfield when it has padded it.
+    if (field->type->kind > RKN_KIND_ENUM) return;
     // clang does not call a bitfield as wide as its type a bitfield.
     if (bits == (Dwarf_Word)field->type->size * 8 && first_bit % 8 == 0) return;
     field->bit_offset = (uint16_t)(first_bit % 8);
@@ -168,7 +188,8 @@ static void read_members(type_reader *reader, Dwarf_Die *die, rkn_type *type) {
     uint32_t count = 0;
     Dwarf_Die child;
     die_each_child(child, die) {
-        if (dwarf_tag(&child) != DW_TAG_member) continue;
+        // A static member of a C++ class is only declared there.
+        if (dwarf_tag(&child) != DW_TAG_member || dwarf_hasattr(&child, DW_AT_declaration)) continue;
         rkn_field field = {.name = keep_name(reader, &child), .type = reader_type_of(reader, &child)};
         place_member(&child, &field);
         bool is_padding = !*field.name && field.type->kind < RKN_KIND_STRUCT;
@@ -203,7 +224,7 @@ static void flatten_cglm(type_reader *reader, rkn_type *type) {
 static void fill(type_reader *reader, Dwarf_Die *die, rkn_type *type) {
     Dwarf_Die range;
     switch (dwarf_tag(die)) {
-    case DW_TAG_base_type: read_base(die, type); break;
+    case DW_TAG_base_type: read_base(reader, die, type); break;
     case DW_TAG_enumeration_type: read_enum(reader, die, type); break;
     case DW_TAG_pointer_type:
         type->kind = RKN_KIND_POINTER;

@@ -2,7 +2,8 @@
 //
 //     u32 format, text build id, type table,
 //     u32 count, anchors (u32 type, u32 address, u8 is a rule),
-//     u32 count, symbols (text name, text file, u32 address, u32 size, u32 stride, u8 kind), u64 checksum
+//     u32 count, symbols (text name, text file, u32 address, u32 size, u8 kind, u32 type unless it is
+//     a function), u64 checksum
 #include "builds.h"
 
 #include <stdlib.h>
@@ -23,20 +24,25 @@ static int compare_symbols(const void *a, const void *b) {
     return x->address != y->address ? (x->address > y->address ? 1 : -1) : strcmp(x->name, y->name);
 }
 
-static void put_types_and_anchors(rkn_buffer *out, const rkn_debug_info *info) {
-    rkn_buffer records = {0};
-    rkn_map ids = {0};
-    table_writer writer = {.kind = TABLE_OF_BUILD, .records = &records, .ids = &ids};
-    for (size_t i = 0; i < info->anchor_count; i++) table_add(&writer, info->anchors[i].type);
-    table_finish(&writer, out);
+static void put_anchors(rkn_buffer *out, table_writer *types, const rkn_debug_info *info) {
     put_u32(out, info->anchor_count);
     for (size_t i = 0; i < info->anchor_count; i++) {
-        put_u32(out, table_add(&writer, info->anchors[i].type));
+        put_u32(out, table_add(types, info->anchors[i].type));
         put_u32(out, info->anchors[i].address);
         put_u8(out, info->anchors[i].is_rule);
     }
-    rkn_buffer_free(&records);
-    rkn_map_free(&ids);
+}
+
+static void put_symbols(rkn_buffer *out, table_writer *types, const rkn_debug_info *info) {
+    put_u32(out, info->symbol_count);
+    for (const rkn_symbol *symbol = info->symbols; symbol < info->symbols + info->symbol_count; symbol++) {
+        put_text(out, symbol->name);
+        put_text(out, symbol->file);
+        put_u32(out, symbol->address);
+        put_u32(out, symbol->size);
+        put_u8(out, symbol->kind);
+        if (symbol->type) put_u32(out, table_add(types, symbol->type));
+    }
 }
 
 static bool put_schema(rkn_buffer *out, const rkn_debug_info *info) {
@@ -44,16 +50,18 @@ static bool put_schema(rkn_buffer *out, const rkn_debug_info *info) {
     qsort(info->symbols, info->symbol_count, sizeof *info->symbols, compare_symbols);
     put_u32(out, SCHEMA_FORMAT);
     put_text(out, info->build_id);
-    put_types_and_anchors(out, info);
-    put_u32(out, info->symbol_count);
-    for (const rkn_symbol *symbol = info->symbols; symbol < info->symbols + info->symbol_count; symbol++) {
-        put_text(out, symbol->name);
-        put_text(out, symbol->file);
-        put_u32(out, symbol->address);
-        put_u32(out, symbol->size);
-        put_u32(out, symbol->stride);
-        put_u8(out, symbol->kind);
-    }
+
+    rkn_buffer records = {0};
+    rkn_map ids = {0};
+    table_writer types = {.kind = TABLE_OF_BUILD, .records = &records, .ids = &ids};
+    for (size_t i = 0; i < info->anchor_count; i++) table_add(&types, info->anchors[i].type);
+    for (size_t i = 0; i < info->symbol_count; i++)
+        if (info->symbols[i].type) table_add(&types, info->symbols[i].type);
+    table_finish(&types, out);
+    put_anchors(out, &types, info);
+    put_symbols(out, &types, info);
+    rkn_buffer_free(&records);
+    rkn_map_free(&ids);
     put_u64(out, rkn_hash(out->data, out->size));
     return !out->failed;
 }
@@ -125,9 +133,9 @@ static bool get_symbols(schema *build, wire *in) {
         symbol->file = rkn_intern(get_text(in));
         symbol->address = get_u32(in);
         symbol->size = get_u32(in);
-        symbol->stride = get_u32(in);
         symbol->kind = get_u8(in);
-        if (!*symbol->name || !symbol->stride) return rkn_fail("its symbols cannot be read");
+        if (symbol->kind != RKN_SYMBOL_FUNCTION) symbol->type = table_get(&build->table, in);
+        if (!*symbol->name || !symbol->size) return rkn_fail("its symbols cannot be read");
         build->by_name[build->symbol_count] = symbol;
     }
     qsort((void *)build->by_name, count, sizeof(const rkn_symbol *), compare_names);
@@ -255,6 +263,15 @@ const rkn_symbol *symbol_at(const void *address) {
     return bsearch(&key, build->symbols, build->symbol_count, sizeof *build->symbols, compare_with_extent);
 }
 
+// Zero unless one path is the end of the other; then the more, the longer that is.
+static int likeness_of_files(const char *a, const char *b) {
+    size_t i = strlen(a), k = strlen(b), shared = 0;
+    for (; i > 0 && k > 0 && a[i - 1] == b[k - 1]; i--, k--) shared++;
+    bool ends_a_part = (i == 0 && (k == 0 || *a == '/' || b[k - 1] == '/')) ||
+                       (k == 0 && (*b == '/' || a[i - 1] == '/'));
+    return ends_a_part ? 1 + (int)shared : 0;
+}
+
 const rkn_symbol *symbol_named(const schema *build, const char *name, const char *file) {
     const char *own = symbol_own_name(name);
     size_t low = 0, high = build->symbol_count;
@@ -269,7 +286,10 @@ const rkn_symbol *symbol_named(const schema *build, const char *name, const char
     int best_score = -1;
     for (; low < build->symbol_count && same_text(symbol_own_name(build->by_name[low]->name), own); low++) {
         const rkn_symbol *symbol = build->by_name[low];
-        int score = 2 * same_text(symbol->name, name) + same_text(symbol->file, file);
+        int same_file = likeness_of_files(symbol->file, file);
+        // What had namesakes in other files is not looked for there. Anything else may have moved.
+        if (!same_file && *file == '/') continue;
+        int score = (same_text(symbol->name, name) ? 1 << 16 : 0) + same_file;
         if (score <= best_score) continue;
         best = symbol;
         best_score = score;

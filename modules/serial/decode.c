@@ -74,8 +74,10 @@ static bool get_names(image *made, wire *in) {
         name->text = get_text(in);
         name->module = get_text(in);
         name->file = get_text(in);
-        name->index = get_u32(in);
-        name->inner = get_u32(in);
+        name->offset = get_u32(in);
+        uint32_t type = get_u32(in);
+        name->type = type > 0 && type <= made->table.count ? &made->table.types[type - 1].type : NULL;
+        in->failed |= type && (!name->type || !name->type->size || name->offset > name->type->size);
         name->id = get_u32(in);
         in->failed |= name->id == 0;
     }

@@ -14,6 +14,7 @@ typedef struct {
     const image *state;
     rkn_buffer *out;
     bool dense;
+    table_writer types;
     entry *entries;
     uint32_t *entry_of; // For each block of the image, one more than the index of its entry.
     uint32_t entry_count, name_count;
@@ -37,8 +38,7 @@ static uint32_t name_id(encoder *self, const saved_name *name) {
     put_text(names, name->text);
     put_text(names, name->module);
     put_text(names, name->file);
-    put_u32(names, name->index);
-    put_u32(names, name->inner);
+    put_u32(names, name->offset);
     if (names->failed) return 0;
 
     uint64_t hash = rkn_hash(names->data + start, names->size - start);
@@ -48,6 +48,7 @@ static uint32_t name_id(encoder *self, const saved_name *name) {
         rkn_buffer_truncate(names, start);
         return id;
     }
+    put_u32(names, name->type ? table_add(&self->types, name->type) + 1 : 0);
     put_u32(names, id);
     if (!rkn_map_put(&serial->name_ids, id, hash)) names->failed = true;
     self->name_count++;
@@ -72,6 +73,9 @@ static uint64_t encode_pointer(encoder *self, const op *step, const uint8_t *fro
         return refuse(self, step, from,
                       "points to a constant that has no name; make it a `static const` variable");
     default:
+        if (step->from.type->element->kind == RKN_KIND_FUNCTION)
+            return refuse(self, step, from,
+                          "points to a function of a library; wrap that in a function of your own");
         return refuse(self, step, from,
                       "points outside the world, as memory from malloc() does; allocate it with rkn_new(), "
                       "or use an rkn_list");
@@ -149,9 +153,8 @@ static bool put_block(encoder *self, entry *listed) {
 
 static void put_tables(encoder *self) {
     rkn_buffer *out = self->out;
-    table_writer types = {.kind = TABLE_OF_SAVE, .records = &serial->types, .ids = &serial->type_ids};
-    for (uint32_t i = 0; i < self->entry_count; i++) table_add(&types, self->entries[i].block->type);
-    table_finish(&types, out);
+    for (uint32_t i = 0; i < self->entry_count; i++) table_add(&self->types, self->entries[i].block->type);
+    table_finish(&self->types, out);
 
     put_u32(out, self->entry_count);
     for (const entry *each = self->entries; each < self->entries + self->entry_count; each++) {
@@ -160,7 +163,7 @@ static void put_tables(encoder *self) {
         put_text(out, each->block->name);
         put_text(out, is_name ? each->block->type_name : "");
         put_text(out, *each->block->name ? each->block->module : "");
-        put_u32(out, table_add(&types, each->block->type));
+        put_u32(out, table_add(&self->types, each->block->type));
         put_u32(out, each->flags);
         put_u64(out, each->block->count);
         put_u64(out, each->offset);
@@ -184,6 +187,7 @@ static bool put_image(const image *state, rkn_buffer *out, bool dense) {
     self->state = state;
     self->out = out;
     self->dense = dense;
+    self->types = (table_writer){.kind = TABLE_OF_SAVE, .records = &serial->types, .ids = &serial->type_ids};
     self->entries = work_alloc(state->count, sizeof *self->entries);
     self->entry_of = work_alloc(state->count, sizeof *self->entry_of);
     if (!self->entries || !self->entry_of) return false;

@@ -23,12 +23,18 @@ static uint64_t hash_place(const reference *to, const rkn_type *target) {
     return hash;
 }
 
+static uint64_t hash_symbol(const saved_name *name) {
+    bool is_table = name->type && name->type->kind == RKN_KIND_ARRAY;
+    uint32_t stride = is_table ? name->type->element->size : UINT32_MAX;
+    return combine(hash_text(symbol_own_name(name->text)), name->offset / stride, name->offset % stride);
+}
+
 static uint64_t hash_pointer(const image *state, const uint8_t *pointer, const rkn_type *type) {
     reference to = read_reference(state, pointer, type);
     switch (to.kind) {
     case TO_WORLD: return hash_place(&to, type->element);
     case TO_TEXT: return hash_text(to.name.text);
-    case TO_SYMBOL: return combine(hash_text(symbol_own_name(to.name.text)), to.name.index, to.name.inner);
+    case TO_SYMBOL: return hash_symbol(&to.name);
     default: return 1; // All that is known of it is that it is not null.
     }
 }

@@ -137,22 +137,33 @@ static const image_block *block_holding(const image *state, const void *address,
     return &state->blocks[block->index];
 }
 
+static bool starts_with_a(const rkn_type *type, const rkn_type *target) {
+    route way;
+    if (type) path_find(&way, type, 1, 0, target);
+    return type && way.typed;
+}
+
+// Just past a table is also where something else begins. The pointer's type tells which is meant.
+static const rkn_symbol *symbol_pointed_to(const char *address, const rkn_type *target) {
+    const rkn_symbol *here = symbol_at(address);
+    if (target->kind == RKN_KIND_FUNCTION || target->kind == RKN_KIND_CHAR) return here;
+    const rkn_symbol *before = symbol_at(address - 1);
+    bool is_end = before && before != here && before->type && before->type->kind == RKN_KIND_ARRAY &&
+                  same_label(before->type->element, target);
+    return is_end && !(here && starts_with_a(here->type, target)) ? before : here;
+}
+
 static reference memory_reference(const image *state, const char *address, const rkn_type *target) {
     reference found = {.kind = TO_WORLD};
     found.block = block_holding(state, address, &found.offset);
     if (found.block) return found;
 
     found.code = rkn_loader_holding(address);
-    const rkn_symbol *symbol = found.code ? symbol_at(address) : NULL;
+    const rkn_symbol *symbol = found.code ? symbol_pointed_to(address, target) : NULL;
     if (symbol) {
         uint32_t offset = (uint32_t)((uintptr_t)address - found.code->base) - symbol->address;
         found.kind = TO_SYMBOL;
-        found.name = (saved_name){0,
-                                  offset / symbol->stride,
-                                  offset % symbol->stride,
-                                  symbol->name,
-                                  found.code->module->name,
-                                  symbol->file};
+        found.name = (saved_name){0, offset, symbol->name, found.code->module->name, symbol->file, symbol->type};
     } else if (target->kind == RKN_KIND_CHAR && literal_at(address)) {
         found.kind = TO_TEXT;
         found.name = (saved_name){.text = address, .module = "", .file = ""};

@@ -40,8 +40,9 @@ typedef struct {
 } image_block;
 
 typedef struct {
-    uint32_t id, index, inner;
+    uint32_t id, offset;
     const char *text, *module, *file;
+    const rkn_type *type; // Of the constant or global that `offset` lies in; otherwise NULL.
 } saved_name;
 
 typedef struct {

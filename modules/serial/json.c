@@ -105,9 +105,9 @@ static void print_pointer(rkn_buffer *out, const image *state, const uint8_t *po
         path_find(&way, to.block->type, to.block->count, to.offset, type->element);
         label_add(&text, "%s", path_label(&way, block_root(to.block), to.block->single).text);
     } else if (to.kind == TO_SYMBOL) {
-        label_add(&text, "%s", to.name.text);
-        if (to.name.index) label_add(&text, "[%u]", to.name.index);
-        if (to.name.inner) label_add(&text, "+%u", to.name.inner);
+        route way = {0};
+        if (to.name.type) path_find(&way, to.name.type, 1, to.name.offset, type->element);
+        label_add(&text, "%s", path_label(&way, to.name.text, true).text);
     } else {
         label_add(&text, "0x%" PRIx64, load(pointer, sizeof(uint64_t)));
     }

@@ -111,6 +111,16 @@ bool path_follow(const route *way, const rkn_type *type, const rkn_type *target,
     return !way->remainder || way->remainder < place.type->size;
 }
 
+bool path_go_inward(route *way, const rkn_type *type) {
+    const struct path_step *last = way->depth ? &way->steps[way->depth - 1] : NULL;
+    if (way->remainder || (last && !has_fields(last->outer))) return false;
+    if (last) type = last->outer->fields[last->index].type;
+    if (type->kind != RKN_KIND_STRUCT || !type->count || type->fields->type->kind < RKN_KIND_ARRAY)
+        return false;
+    way->steps[way->depth++] = (struct path_step){type, 0};
+    return true;
+}
+
 label path_label(const route *way, const char *root, bool single) {
     label made = {""};
     label_add(&made, single && way->item == 0 ? "%s" : "%s[%zu]", root, way->item);

@@ -33,6 +33,7 @@ struct op {
     const rkn_union_tag *tag;
     plan *cases;        // One for each member of the union.
     const char *reason; // Why a value is lost.
+    bool target_changed; // What a pointer leads to has another layout now.
     bool warned;
     op *next;
 };

@@ -68,6 +68,13 @@ static bool lose(converter *out, const rkn_field *from, const char *reason) {
     return step != NULL;
 }
 
+static bool convert_pointer(converter *out, op_kind kind, const rkn_field *from, const rkn_field *to) {
+    const rkn_type *old = from->type->element, *new = to->type->element;
+    op *step = plan_add(out->steps, kind, from, to);
+    if (step) step->target_changed = has_fields(old) && has_fields(new) && !same_layout(old, new);
+    return step != NULL;
+}
+
 // Arrays
 
 static bool convert_arrays(converter *out, const rkn_field *from, const rkn_field *to,
@@ -116,11 +123,35 @@ static bool members_are_unchanged(const rkn_type *from, const rkn_type *to, cons
     return true;
 }
 
+// For two values of one layout, whose bytes have been copied and may or may not be in use.
+static bool trace_pointers(converter *out, const rkn_field *from, const rkn_field *to) {
+    const rkn_type *type = from->type;
+    if (!holds_pointers(type)) return true;
+    if (type->kind == RKN_KIND_POINTER) return convert_pointer(out, OP_MAYBE_POINTER, from, to);
+    if (type->kind == RKN_KIND_ARRAY) {
+        plan body = {0};
+        rkn_field old = whole_of(type->element), new = whole_of(to->type->element);
+        if (!trace_pointers(&(converter){&body, out->source}, &old, &new)) return false;
+        old = element_of(from, 0);
+        new = element_of(to, 0);
+        return plan_add_loop(out->steps, &old, &new, type->count, body);
+    }
+    const int *sources = match_fields(type, to->type);
+    for (uint32_t i = 0; sources && i < to->type->count; i++) {
+        if (sources[i] < 0) continue;
+        rkn_field old = member_of(from, &type->fields[sources[i]]), new = member_of(to, &to->type->fields[i]);
+        if (!trace_pointers(out, &old, &new)) return false;
+    }
+    return sources != NULL;
+}
+
 static bool convert_untagged(converter *out, const rkn_field *from, const rkn_field *to, const int *sources) {
     if (!members_are_unchanged(from->type, to->type, sources))
         return lose(out, from,
                     "the union changed, and nothing says which member is in use; give it an RKN_UNION_TAG");
-    if (!is_pointer_union(from->type)) return plan_add_values(out->steps, from, to->offset, NULL);
+    if (!is_pointer_union(from->type))
+        return plan_add_values(out->steps, from, to->offset, NULL) &&
+               (out->source == FROM_SAVE || trace_pointers(out, from, to));
     rkn_field old = member_of(from, from->type->fields),
               new = member_of(to, matched_field(to->type, sources, 0));
     return convert(out, &old, &new, NULL);
@@ -235,7 +266,7 @@ static bool convert(converter *out, const rkn_field *from, const rkn_field *to, 
     if (saved && (old->flags & RKN_TYPE_HANDLE || codec_of(new)))
         return !(old->flags & RKN_TYPE_HANDLE) || plan_add(out->steps, OP_HANDLE, from, to);
     if (is_number(old)) return convert_numbers(out, from, to);
-    if (old->kind == RKN_KIND_POINTER) return plan_add(out->steps, OP_POINTER, from, to) != NULL;
+    if (old->kind == RKN_KIND_POINTER) return convert_pointer(out, OP_POINTER, from, to);
     if (old->kind == RKN_KIND_STRUCT) return convert_structs(out, from, to, defaults);
     if (old->kind != RKN_KIND_UNION) return true;
     const int *sources = match_fields(old, new);

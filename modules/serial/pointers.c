@@ -21,6 +21,25 @@ static bool take_shortcut(pointer_field field, const reference *old, size_t *off
     return true;
 }
 
+// A pointer that says nothing true of what it leads to can be followed only by its address.
+static void warn_if_unsure(pointer_field field, const image_block *block, const rkn_type *type, route *way,
+                           size_t offset) {
+    if (field.step->warned) return;
+    const rkn_type *target = field.step->to.type->element;
+    const rkn_type *last = way->depth ? way->steps[way->depth - 1].outer : block->type;
+    label place = path_label(way, block_root(block), block->single);
+    if (field.step->target_changed && (last->element ? last->element : last)->size == 1)
+        pass_warn(&field.move->run, field.step, field.from,
+                  "points to bytes at %s, which have not followed the change to %s; allocate it with rkn_new()",
+                  place.text, type_label(target).text);
+    if (target->kind != RKN_KIND_OPAQUE || (!block->single && !way->depth)) return;
+    for (size_t inner; path_go_inward(way, block->type);)
+        if (path_follow(way, type, target, &inner, &(route_array){0}) && inner != offset)
+            pass_warn(&field.move->run, field.step, field.from,
+                      "pointed to both %s and %s, and stays with the former; give it a type to say which",
+                      place.text, path_label(way, block_root(block), block->single).text);
+}
+
 static uintptr_t follow_into_world(pointer_field field, const reference *old) {
     const image *state = field.move->state;
     const destination *to = &field.move->to[old->block - state->blocks];
@@ -30,7 +49,7 @@ static uintptr_t follow_into_world(pointer_field field, const reference *old) {
     bool in_bounds = to->ref && (!state->saved || offset <= to->count * old->block->type->size);
     if (in_bounds && take_shortcut(field, old, &offset)) return (uintptr_t)to->items + offset;
 
-    bool is_unmoved = in_bounds && to->same_layout && same_label(old_target, target);
+    bool is_unmoved = in_bounds && to->same_layout && !field.step->target_changed && same_label(old_target, target);
     if (is_unmoved) return (uintptr_t)to->items + offset;
 
     route way;
@@ -41,21 +60,26 @@ static uintptr_t follow_into_world(pointer_field field, const reference *old) {
             field.move->last =
                 (shortcut){field.step, old->block, array, old->offset - array.index * array.old_stride,
                            offset - array.index * array.new_stride};
+        if (!way.typed) warn_if_unsure(field, old->block, to->type, &way, offset);
         return (uintptr_t)to->items + offset;
     }
     return lose(field, path_label(&way, block_root(old->block), old->block->single).text);
 }
 
-// Zero if the running build has nothing of that name and shape.
-static uintptr_t find_symbol(const saved_name *name, const rkn_type *target) {
+// Zero if the running build has no such place.
+static uintptr_t find_symbol(pointer_field field, const saved_name *name) {
+    const rkn_type *target = field.step->to.type->element;
     const rkn_loaded *code = running_build(name->module);
     const schema *build = code ? schema_of(code) : NULL;
     const rkn_symbol *symbol = build ? symbol_named(build, name->text, name->file) : NULL;
-    if (!symbol) return 0;
-    bool is_function = symbol->kind == RKN_SYMBOL_FUNCTION;
-    if (is_function ? name->index || name->inner : target->kind == RKN_KIND_FUNCTION) return 0;
-    uint64_t offset = (uint64_t)name->index * symbol->stride + name->inner;
-    return name->inner < symbol->stride && offset < symbol->size ? code->base + symbol->address + offset : 0;
+    if (!symbol || !symbol->type != !name->type) return 0;
+    if (!symbol->type) return name->offset ? 0 : code->base + symbol->address;
+    if (target->kind == RKN_KIND_FUNCTION) return 0;
+    route way;
+    size_t offset;
+    path_find(&way, name->type, 1, name->offset, field.step->from.type->element);
+    bool found = path_follow(&way, symbol->type, target, &offset, &(route_array){0});
+    return found && offset <= symbol->size ? code->base + symbol->address + offset : 0;
 }
 
 // Replaced code stays mapped, so its constants are good for as long as they mean the same.
@@ -72,6 +96,12 @@ static uintptr_t keep_foreign(pointer_field field, uintptr_t address) {
     pass *run = &field.move->run;
     if (field.move->state->saved) return lose(field, "something that the save does not name");
     if (field.step->warned || run->quiet) return address;
+    if (field.step->to.type->element->kind == RKN_KIND_FUNCTION) return address; // A library's.
+    if (field.step->target_changed)
+        pass_warn(run, field.step, field.from,
+                  "points outside the world, to memory that has not followed the change to %s: restart, and "
+                  "allocate it with rkn_new()",
+                  type_label(field.step->to.type->element).text);
     label about = {""};
     label_add(&about, "%s %s", run->root, field.step->from.name);
     if (first_warning(about.text))
@@ -94,7 +124,7 @@ static uintptr_t migrate_pointer(pointer_field field, uintptr_t address) {
         if (target->size > 1 || target->kind == RKN_KIND_FUNCTION) return lose(field, "text");
         return state->saved ? (uintptr_t)rkn_intern(old.name.text) : address;
     case TO_SYMBOL: {
-        uintptr_t found = old.code && is_running(old.code) ? address : find_symbol(&old.name, target);
+        uintptr_t found = old.code && is_running(old.code) ? address : find_symbol(field, &old.name);
         return found ? found : can_stay(field, &old, address) ? address : lose(field, old.name.text);
     }
     case TO_UNNAMED:
@@ -112,6 +142,21 @@ static void migrate_handle(migration *move, op *step, const uint8_t *from, uint8
               codec ? rkn_error() : "no running module loads it");
 }
 
+// No number is by chance the address of a function, or of something of the right type in the world.
+static bool is_pointer_in_use(const image *state, const op *step, const uint8_t *from) {
+    const rkn_type *target = step->from.type->element;
+    reference to = read_reference(state, from, step->from.type);
+    if (to.kind != TO_WORLD && to.kind != TO_SYMBOL) return false;
+    if (target->kind == RKN_KIND_OPAQUE) return true;
+    if (to.kind == TO_SYMBOL && !to.name.type) return target->kind == RKN_KIND_FUNCTION && !to.name.offset;
+    route way;
+    if (to.kind == TO_WORLD)
+        path_find(&way, to.block->type, to.block->count, to.offset, target);
+    else
+        path_find(&way, to.name.type, 1, to.name.offset, target);
+    return way.typed;
+}
+
 void migrate_link(pass *run, op *step, const uint8_t *from, uint8_t *to) {
     migration *move = (migration *)run;
     size_t size = step->to.type->size;
@@ -121,6 +166,7 @@ void migrate_link(pass *run, op *step, const uint8_t *from, uint8_t *to) {
         memcpy(to, &known->to, size);
         return;
     }
+    if (step->kind == OP_MAYBE_POINTER && !is_pointer_in_use(move->state, step, from)) return;
     if (step->kind == OP_HANDLE) {
         migrate_handle(move, step, from, to);
     } else {

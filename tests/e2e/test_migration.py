@@ -26,6 +26,16 @@ class Values(migrating.Case):
             }""", "game.player +stamina", "-old_score", "game.big held 100000, which no longer fits",
                      "game.bits held 29", "game.name is now too short")
 
+    def test_unusual_numbers_convert_or_are_reset_but_never_garbled(self):
+        self.build_old("""
+            typedef struct { float _Complex z; float real; __int128 wide; _Atomic struct { char r, g, b; } color; } game;
+            static void init(game *g) { g->z = 1 + 2.0fi, g->real = 5, g->wide = 100000; }""", cc="clang")
+        self.build_new("""
+            typedef struct { double _Complex z, real; long wide; } game;
+            static void check(game *g) { EXPECT(g->z == 1 + 2.0i && g->real == 5 && g->wide == 0); }""")
+        for output in (self.reload(), self.load()):
+            self.assertIn("game.wide was reset", self.assert_checked(output))
+
     def test_enums_and_flag_sets_go_by_name(self):
         self.migrate("""
             typedef enum { IDLE, WALK, JUMP, SWIM, DUCK } state;
@@ -165,6 +175,57 @@ class Pointers(migrating.Case):
         self.build_new(shared + "static void check(game *g) { EXPECT(g->cat == cats() && g->dog == dogs()); }", *files[::-1])
         self.assert_checked(self.reload())
         self.assert_checked(self.load())
+
+    def test_namesakes_in_files_of_one_name_or_in_one_function_are_never_mistaken(self):
+        source = "static int think(void) { return %d; } void *%s(void) { return think; }"
+        cat, dog = (self.write(f"{name}/ai.c", source % (i, name)) for i, name in enumerate(("cat", "dog")))
+        shared = """
+            typedef struct { int (*cat)(void), (*dog)(void); const int *a, *b; } game; void *cat(void), *dog(void);
+            void pick(game *g) { { static const int t[] = {1}; g->a = t; } { static const int t[] = {2}; g->b = t; } }"""
+        self.build_old(shared + "static void init(game *g) { g->cat = cat(), g->dog = dog(), pick(g); }", cat, dog)
+        for files, dogs in (((dog, cat), "g->dog() == 1"), ((cat,), "!g->dog")):
+            self.build_new(shared + "static void check(game *g) { EXPECT(g->cat() == 0 && *g->b == 2 && %s); }" % dogs, *files)
+            self.assert_checked(self.reload())
+            self.assert_checked(self.load())
+
+    def test_pointers_into_and_past_a_table_follow_its_fields(self):
+        types = "typedef struct { const char *name, *row; const int *range; const weapon *end; } game;"
+        self.migrate("""
+            typedef struct { int damage; char name[12]; int range; } weapon;
+            static const weapon weapons[] = {{1, "axe", 10}, {2, "bow", 20}};
+            static const char map[2][4] = {"abc", "def"};""" + types + """
+            static void init(game *g) { *g = (game){weapons[1].name, map[1], &weapons[1].range, weapons + 2}; }""", """
+            typedef struct { double cost; int range; char name[8]; } weapon;
+            static const weapon weapons[] = {{1, 10, "axe"}, {2, 20, "bow"}};
+            static const char map[2][6] = {"abc", "def"};""" + types + """
+            static void check(game *g) {
+                EXPECT(g->name == weapons[1].name && g->range == &weapons[1].range);
+                EXPECT(g->row == map[1] && g->end == weapons + 2);
+            }""")
+
+    def test_a_reload_rebinds_the_pointers_of_a_union_without_a_tag(self):
+        cells = "union { long number; int (*think)(void); int *place; } cells[3]; int x; } game;"
+        self.build_old("typedef struct { " + cells + """
+            static int think(void) { return 1; }
+            static void init(game *g) { g->cells[0].number = 77, g->cells[1].think = think, g->cells[2].place = &g->x; }""")
+        self.build_new("typedef struct { long first; " + cells + """
+            int think(void) { return 2; }
+            static void check(game *g) {
+                EXPECT(g->cells[0].number == 77 && g->cells[1].think() == 2 && g->cells[2].place == &g->x);
+            }""")
+        self.assert_checked(self.reload())
+
+    def test_a_pointer_that_leaves_doubt_gets_a_warning(self):
+        fields = "node first; void *any; long before; char bytes[16]; node *carved, *foreign; } game;"
+        self.build_old("typedef struct { int a; } node; typedef struct { " + fields + """
+            static node *spare(void) { return rkn_frame_alloc(sizeof(node)); }
+            static void init(game *g) { g->any = &g->first, g->carved = (node *)g->bytes, g->foreign = spare(); }""")
+        self.build_new("typedef struct { int b, a; } node; typedef struct { int score; " + fields +
+                       "static void check(game *g) {}")
+        output = self.assert_checked(self.reload())
+        self.assertIn("game.any pointed to both game and game.first", output)
+        self.assertRegex(output, "game.carved points to bytes at game.bytes.*not followed the change to node")
+        self.assertRegex(output, "game.foreign points outside the world.*not followed the change to node")
 
     def test_allocations_migrate_with_their_lists_and_cycles(self):
         self.migrate("""

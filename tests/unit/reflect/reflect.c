@@ -69,7 +69,7 @@ static void functions_and_constants_are_named_by_address(void **state) {
     assert_string_equal(table->name, "costs");
     assert_string_equal(table->file, "reflect.c");
     assert_int_equal(table->kind, RKN_SYMBOL_CONSTANT);
-    assert_int_equal(table->stride, sizeof(int));
+    assert_int_equal(table->type->element->size, sizeof(int));
     assert_string_equal(rkn_symbol_at((const void *)caller())->name,
                         __func__); // NOLINT(performance-no-int-to-ptr)
     assert_null(rkn_symbol_at((const void *)&table));
