@@ -71,9 +71,9 @@ typedef enum { RKN_SYMBOL_FUNCTION, RKN_SYMBOL_CONSTANT, RKN_SYMBOL_VARIABLE } r
 typedef struct {
     // A static inside a function is "function.name", and a second one of that name there "function.name#2".
     const char *name;
-    // "" unless it is static. The last part of its source file's path; if another file has a static of this
-    // name, as many parts as tell the files apart, each after a slash.
-    const char *file;
+    // Both "" unless it is static. `file` is the last part of its source's `path`; if another file has a
+    // static of this name, as many parts as tell the two apart, each after a slash.
+    const char *file, *path;
     const rkn_type *type; // NULL for a function.
     uint32_t address;     // In the module's file.
     uint32_t size;

@@ -92,7 +92,8 @@ static bool read_flags(rkn_builder *builder) {
 
     if (builder->desc.profile == RKN_BUILD_RELEASE) {
         // No path of this machine, so that one source gives one file wherever it is built.
-        words_append(flags, "-O2", "-DNDEBUG", rkn_intern_printf("-ffile-prefix-map=%s=.", builder->project),
+        words_append(flags, "-O2", "-DNDEBUG", "-fno-optimize-sibling-calls",
+                     rkn_intern_printf("-ffile-prefix-map=%s=.", builder->project),
                      rkn_intern_printf("-ffile-prefix-map=%s=rekindle/include", include));
         if (!words_split(flags, rkn_config_text("build.release_flags"))) return false;
     }

@@ -134,6 +134,11 @@ static void append_headline(report *made) {
     report_append(made, ", tick %" PRIu64 ".", fault->tick);
 }
 
+static bool in_callback(uint32_t phase) {
+    return phase == RKN_PHASE_INIT || phase == RKN_PHASE_UI || phase == RKN_PHASE_TICK ||
+           phase == RKN_PHASE_DRAW;
+}
+
 static void append_cause(report *made) {
     const rkn_trap *trap = &made->trap;
     const rkn_block *block =
@@ -147,6 +152,9 @@ static void append_cause(report *made) {
         report_append(made, "\n  address: 0x%" PRIxPTR, trap->address);
     if (trap->kind == RKN_TRAP_HANG)
         report_append(made, "\n  if this is honest work, raise fault.hang_seconds");
+    if (made->fault.frame_count && !made->fault.where.in_game && in_callback(made->fault.phase))
+        report_append(
+            made, "\n  if the game made this call, build it with -fno-optimize-sibling-calls to see where");
 }
 
 static void append_backtrace(report *made) {

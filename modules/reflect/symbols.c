@@ -100,7 +100,7 @@ static void add_variable(search *found, Dwarf_Die *variable, Dwarf_Die *type, ui
     bool is_static = !dwarf_hasattr_integrate(variable, DW_AT_external);
     add_symbol(found, (rkn_symbol){
                           .name = keep(found, name),
-                          .file = is_static ? found->units.items[found->units.count - 1].path : "",
+                          .path = is_static ? found->units.items[found->units.count - 1].path : "",
                           .type = described,
                           .address = address,
                           .size = described->size,
@@ -166,7 +166,7 @@ static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_
         bool is_static = GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
         add_symbol(found, (rkn_symbol){
                               .name = reader_keep_text(&found->reader, name, length),
-                              .file = is_static ? path_of_function(found, file, symbol.st_value) : "",
+                              .path = is_static ? path_of_function(found, file, symbol.st_value) : "",
                               .address = (uint32_t)symbol.st_value,
                               .size = (uint32_t)symbol.st_size,
                               .kind = RKN_SYMBOL_FUNCTION,
@@ -174,7 +174,7 @@ static void add_functions(search *found, Elf *elf, Elf_Scn *section, const GElf_
     }
 }
 
-// The rest of a path depends on where the module was built, so a symbol keeps no more of it than it needs.
+// A path depends on where the module was built, so a save names no more of it than it needs.
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const rkn_symbol *)a)->name, ((const rkn_symbol *)b)->name);
@@ -189,23 +189,18 @@ static const char *distinct_end(const char *path, const char *other) {
     return end;
 }
 
-static void shorten_paths(search *found) {
-    rkn_symbol *symbols = found->symbols.items;
-    size_t count = found->symbols.count;
-    const char **ends = (const char **)rkn_arena_alloc(found->reader.arena, count * sizeof *ends);
-    if (!ends) found->reader.failed = true;
-    if (!ends || !count) return;
-    qsort(symbols, count, sizeof *symbols, compare_names);
+static void name_files(rkn_symbol *symbols, size_t count) {
+    if (count) qsort(symbols, count, sizeof *symbols, compare_names);
     for (size_t i = 0, first = 0; i < count; i++) {
-        if (compare_names(&symbols[first], &symbols[i]) != 0) first = i;
-        const char *path = symbols[i].file;
-        ends[i] = last_part(path);
-        for (size_t k = first; k < count && compare_names(&symbols[k], &symbols[i]) == 0; k++) {
-            const char *end = strcmp(path, symbols[k].file) ? distinct_end(path, symbols[k].file) : ends[i];
-            if (end < ends[i]) ends[i] = end;
+        rkn_symbol *symbol = &symbols[i];
+        if (compare_names(&symbols[first], symbol) != 0) first = i;
+        symbol->file = last_part(symbol->path);
+        for (size_t k = first; k < count && compare_names(&symbols[k], symbol) == 0; k++) {
+            if (strcmp(symbol->path, symbols[k].path) == 0) continue;
+            const char *end = distinct_end(symbol->path, symbols[k].path);
+            if (end < symbol->file) symbol->file = end;
         }
     }
-    for (size_t i = 0; i < count; i++) symbols[i].file = ends[i];
 }
 
 // With a slash before each part.
@@ -227,7 +222,7 @@ static void find_all(search *found, const debug_file *file) {
     for (Elf_Scn *section = NULL; (section = elf_nextscn(file->elf, section));)
         if (gelf_getshdr(section, &header) && header.sh_type == SHT_SYMTAB)
             add_functions(found, file->elf, section, &header);
-    shorten_paths(found);
+    name_files(found->symbols.items, found->symbols.count);
 }
 
 static const char *keep_build_id(search *found, Elf *elf) {

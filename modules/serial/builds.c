@@ -2,8 +2,8 @@
 //
 //     u32 format, text build id, type table,
 //     u32 count, anchors (u32 type, u32 address, u8 is a rule),
-//     u32 count, symbols (text name, text file, u32 address, u32 size, u8 kind, u32 type unless it is
-//     a function), u64 checksum
+//     u32 count, symbols (text name, text file, text path, u32 address, u32 size, u8 kind,
+//     u32 type unless it is a function), u64 checksum
 #include "builds.h"
 
 #include <stdlib.h>
@@ -38,6 +38,7 @@ static void put_symbols(rkn_buffer *out, table_writer *types, const rkn_debug_in
     for (const rkn_symbol *symbol = info->symbols; symbol < info->symbols + info->symbol_count; symbol++) {
         put_text(out, symbol->name);
         put_text(out, symbol->file);
+        put_text(out, symbol->path);
         put_u32(out, symbol->address);
         put_u32(out, symbol->size);
         put_u8(out, symbol->kind);
@@ -131,6 +132,7 @@ static bool get_symbols(schema *build, wire *in) {
         rkn_symbol *symbol = &build->symbols[build->symbol_count];
         symbol->name = rkn_intern(get_text(in));
         symbol->file = rkn_intern(get_text(in));
+        symbol->path = rkn_intern(get_text(in));
         symbol->address = get_u32(in);
         symbol->size = get_u32(in);
         symbol->kind = get_u8(in);
@@ -267,8 +269,8 @@ const rkn_symbol *symbol_at(const void *address) {
 static int likeness_of_files(const char *a, const char *b) {
     size_t i = strlen(a), k = strlen(b), shared = 0;
     for (; i > 0 && k > 0 && a[i - 1] == b[k - 1]; i--, k--) shared++;
-    bool ends_a_part = (i == 0 && (k == 0 || *a == '/' || b[k - 1] == '/')) ||
-                       (k == 0 && (*b == '/' || a[i - 1] == '/'));
+    bool ends_a_part =
+        (i == 0 && (k == 0 || *a == '/' || b[k - 1] == '/')) || (k == 0 && (*b == '/' || a[i - 1] == '/'));
     return ends_a_part ? 1 + (int)shared : 0;
 }
 
@@ -286,7 +288,7 @@ const rkn_symbol *symbol_named(const schema *build, const char *name, const char
     int best_score = -1;
     for (; low < build->symbol_count && same_text(symbol_own_name(build->by_name[low]->name), own); low++) {
         const rkn_symbol *symbol = build->by_name[low];
-        int same_file = likeness_of_files(symbol->file, file);
+        int same_file = likeness_of_files(symbol->path, file);
         // What had namesakes in other files is not looked for there. Anything else may have moved.
         if (!same_file && *file == '/') continue;
         int score = (same_text(symbol->name, name) ? 1 << 16 : 0) + same_file;

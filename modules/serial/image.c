@@ -163,7 +163,8 @@ static reference memory_reference(const image *state, const char *address, const
     if (symbol) {
         uint32_t offset = (uint32_t)((uintptr_t)address - found.code->base) - symbol->address;
         found.kind = TO_SYMBOL;
-        found.name = (saved_name){0, offset, symbol->name, found.code->module->name, symbol->file, symbol->type};
+        found.name =
+            (saved_name){0, offset, symbol->name, found.code->module->name, symbol->file, symbol->type};
     } else if (target->kind == RKN_KIND_CHAR && literal_at(address)) {
         found.kind = TO_TEXT;
         found.name = (saved_name){.text = address, .module = "", .file = ""};

@@ -111,10 +111,15 @@ bool path_follow(const route *way, const rkn_type *type, const rkn_type *target,
     return !way->remainder || way->remainder < place.type->size;
 }
 
+const rkn_type *path_end(const route *way, const rkn_type *type) {
+    if (!way->depth) return type;
+    const struct path_step *last = &way->steps[way->depth - 1];
+    return has_fields(last->outer) ? last->outer->fields[last->index].type : last->outer->element;
+}
+
 bool path_go_inward(route *way, const rkn_type *type) {
-    const struct path_step *last = way->depth ? &way->steps[way->depth - 1] : NULL;
-    if (way->remainder || (last && !has_fields(last->outer))) return false;
-    if (last) type = last->outer->fields[last->index].type;
+    if (way->remainder || (way->depth && !has_fields(way->steps[way->depth - 1].outer))) return false;
+    type = path_end(way, type);
     if (type->kind != RKN_KIND_STRUCT || !type->count || type->fields->type->kind < RKN_KIND_ARRAY)
         return false;
     way->steps[way->depth++] = (struct path_step){type, 0};

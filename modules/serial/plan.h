@@ -31,8 +31,8 @@ struct op {
     const uint8_t *constant; // A default, read in place of each item.
     plan body;
     const rkn_union_tag *tag;
-    plan *cases;        // One for each member of the union.
-    const char *reason; // Why a value is lost.
+    plan *cases;         // One for each member of the union.
+    const char *reason;  // Why a value is lost.
     bool target_changed; // What a pointer leads to has another layout now.
     bool warned;
     op *next;

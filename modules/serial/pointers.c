@@ -26,12 +26,13 @@ static void warn_if_unsure(pointer_field field, const image_block *block, const 
                            size_t offset) {
     if (field.step->warned) return;
     const rkn_type *target = field.step->to.type->element;
-    const rkn_type *last = way->depth ? way->steps[way->depth - 1].outer : block->type;
+    const rkn_type *last = path_end(way, block->type);
     label place = path_label(way, block_root(block), block->single);
     if (field.step->target_changed && (last->element ? last->element : last)->size == 1)
-        pass_warn(&field.move->run, field.step, field.from,
-                  "points to bytes at %s, which have not followed the change to %s; allocate it with rkn_new()",
-                  place.text, type_label(target).text);
+        pass_warn(
+            &field.move->run, field.step, field.from,
+            "points to bytes at %s, which have not followed the change to %s; allocate it with rkn_new()",
+            place.text, type_label(target).text);
     if (target->kind != RKN_KIND_OPAQUE || (!block->single && !way->depth)) return;
     for (size_t inner; path_go_inward(way, block->type);)
         if (path_follow(way, type, target, &inner, &(route_array){0}) && inner != offset)
@@ -49,7 +50,8 @@ static uintptr_t follow_into_world(pointer_field field, const reference *old) {
     bool in_bounds = to->ref && (!state->saved || offset <= to->count * old->block->type->size);
     if (in_bounds && take_shortcut(field, old, &offset)) return (uintptr_t)to->items + offset;
 
-    bool is_unmoved = in_bounds && to->same_layout && !field.step->target_changed && same_label(old_target, target);
+    bool is_unmoved =
+        in_bounds && to->same_layout && !field.step->target_changed && same_label(old_target, target);
     if (is_unmoved) return (uintptr_t)to->items + offset;
 
     route way;

@@ -213,8 +213,7 @@ static bool get_type(table_reader *reader, table_type *read) {
     if (type->kind == RKN_KIND_POINTER) type->element = get_part(reader, read, 0);
     if (type->kind == RKN_KIND_ENUM) get_enumerators(reader, type);
     if (has_fields(type)) get_fields(reader, read);
-    if (in->failed || !has_right_size(type)) 
-        return rkn_fail("its description of types is malformed");
+    if (in->failed || !has_right_size(type)) return rkn_fail("its description of types is malformed");
     if (read->depth > MAX_NESTING) return rkn_fail("its types nest more than %d deep", MAX_NESTING);
     if (read->parts > MAX_PARTS || read->values > ((uint64_t)type->size + 4) * MAX_VALUES_PER_BYTE)
         return rkn_fail("the type \"%s\" has too many fields", type->name);

@@ -130,6 +130,9 @@ typedef struct {
 bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset,
                  route_array *longest);
 
+// The type of what a route through items of `type` reaches.
+const rkn_type *path_end(const route *way, const rkn_type *type);
+
 // A struct and the struct or array that it begins with have one address. Leads the route on into the
 // latter; false if there is none, or if the route ends at an element, which is far more likely to be meant.
 bool path_go_inward(route *way, const rkn_type *type);
