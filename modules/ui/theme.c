@@ -69,6 +69,7 @@ rkn_rect look_scroll_bar(const ui_look *look, const ui_item *item) {
 rkn_rect look_slider_track(const ui_look *look, const ui_item *item) {
     rkn_rect track = item->part;
     track.x += look->inset;
-    track.w = fmaxf(1, track.w - look->inset - roundf(look->theme.text_size * 3.5F));
+    float value_width = roundf(look->theme.text_size * (look->pixel_art ? 4.25F : 3.8F));
+    track.w = fmaxf(1, track.w - look->inset - value_width);
     return track;
 }

@@ -1,3 +1,4 @@
+#include "../draw/picture.h"
 #include "../input/hands.h"
 
 #include <rekindle/journal.h>
@@ -359,6 +360,20 @@ static bool is_red(int widget) {
     return red;
 }
 
+static void a_full_slider_keeps_clear_of_its_value(void **unused) {
+    start("modules.render=soft", "window.size=320x300");
+    G->volume = 1;
+    engine_frames(30);
+    take_shot_of((rkn_texture){0});
+    const rkn_ui_theme theme = {RKN_UI_THEME_DEFAULTS};
+    rkn_rect row = G->rects[VOLUME];
+    int past_knob = (int)(row.x + row.w), middle = (int)(row.y + row.h / 2);
+    while (past_knob > 0 && pixel_at(past_knob - 1, middle) != theme.text) past_knob--;
+    assert_true(past_knob > (int)row.x);
+    for (int y = (int)row.y; y < (int)(row.y + row.h); y++)
+        for (int x = past_knob; x < past_knob + 3; x++) assert_pixel(x, y, theme.panel);
+}
+
 static void the_menu_is_drawn_in_its_theme_while_held_and_after_a_rewind(void **unused) {
     start("window.size=320x240", "modules.render=soft");
     G->accent_is_red = true;
@@ -436,6 +451,7 @@ TESTS(cmocka_unit_test(the_arrows_work_every_widget), cmocka_unit_test(wasd_work
       cmocka_unit_test(a_field_selects_copies_and_pastes), cmocka_unit_test(a_pad_can_spell_a_name),
       cmocka_unit_test(a_binding_row_rebinds_the_key_and_the_pad_and_can_be_given_up),
       cmocka_unit_test(a_panel_that_is_too_tall_scrolls_to_the_focus),
+      cmocka_unit_test(a_full_slider_keeps_clear_of_its_value),
       cmocka_unit_test(the_menu_is_drawn_in_its_theme_while_held_and_after_a_rewind),
       cmocka_unit_test(a_step_of_random_input_gives_the_same_world_when_run_again),
       cmocka_unit_test(mistakes_are_named_and_survived))
