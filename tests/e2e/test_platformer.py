@@ -1,6 +1,7 @@
 """The platformer: played to its end, replayed, counted, and changed while it runs."""
 
 import os
+import re
 import shutil
 import zipfile
 
@@ -8,6 +9,7 @@ import ember
 
 ENOUGH_STEPS = 30000
 TITLE_STEPS = 60
+ON_A_PLANK, BEFORE_A_LANTERN, LANTERN = (824, 208), (680, 304), (712, 304)
 ON_THE_FIRST_SLOPE = 330
 
 # Gets past the title, presses keys at given steps of the level, and prints where the hero's feet are after each step.
@@ -42,9 +44,13 @@ class Platformer(ember.Case):
                          for step, steps, control in presses)
         return self.compile(HANDS % (ember.PROJECT, script), "hands.so", "-lm")
 
-    def path(self, presses, steps):
-        """{step: (x, y)} of the hero's feet."""
-        lines = self.play("--ticks", steps + TITLE_STEPS, modules_start=self.hands(presses)).splitlines()
+    def path(self, presses, steps, start=(72, 320)):
+        """{step: (x, y)} of the hero's feet in the first level, where a patch moves its start."""
+        level = (ember.PROJECT / "assets/levels/level1.tmx").read_text()
+        self.write("patch/levels/level1.tmx", re.sub(r'"player" x="\d+" y="\d+"',
+                                                     f'"player" x="{start[0] - 8}" y="{start[1] - 20}"', level))
+        lines = self.play("--ticks", steps + TITLE_STEPS, modules_start=self.hands(presses),
+                          mounts_asset=f"{ember.PROJECT / 'assets'}, {self.folder / 'patch'}").splitlines()
         return {int(step): (float(x), float(y)) for _, step, x, y, *_ in map(str.split, lines)}
 
     def test_a_bot_plays_from_title_to_ending(self):
@@ -65,6 +71,7 @@ class Platformer(ember.Case):
         seen = ember.report(other)
         self.assertGreater(seen["frames_of_several_steps"], 0)
         self.assertGreater(seen["entities"], 790)
+        self.assertLess(seen["allocating_frames"], 10)  # Where a buffer first grows.
         self.assertIn(seen["draw_calls"], range(1, 11))
         self.assertEqual(list(self.folder.glob("home/**/progress*")), [])
 
@@ -72,10 +79,10 @@ class Platformer(ember.Case):
         for beacons, steps in ((1, 1800), (2, 2900)):
             end = self.state("--ticks", steps, helpers=["bot"])
             self.assertEqual((end["progress"]["beacons_lit"], end["visit"]["number"]), (beacons, beacons))
-        standing = self.play("--ticks", 600, modules_start=f"{self.hands([])}, {ember.helper('probe')}",
-                             modules_render="soft", window_size="320x180")
+        standing = self.play("--ticks", 1400, modules_start=f"{self.hands([])}, {ember.helper('probe')}",
+                             modules_render="soft", window_size="64x36")
         seen = ember.report(standing)
-        self.assertGreater(seen["frames"], 300)
+        self.assertGreater(seen["frames"], 600)
         self.assertEqual(seen["allocating_frames"], 0)
 
     def test_it_runs_the_same_from_a_folder_and_a_zip_under_any_path(self):
@@ -101,14 +108,22 @@ class Platformer(ember.Case):
         self.assertTrue(8 < tap < 32 and full > 48 and early > 48, (tap, full, early))
 
     def test_a_jump_works_just_after_a_ledge_but_no_later(self):
-        # Up the first step, and back off it.
-        climb = [(60, 130, "KEY_RIGHT"), (150, 20, "KEY_SPACE"), (220, 80, "KEY_LEFT")]
-        path = self.path(climb, 300)
-        ledge = path[220][1]
-        off = next(step for step in range(220, 300) if path[step][1] > ledge + 0.1)
+        run = [(5, 60, "KEY_RIGHT")]
+        path = self.path(run, 60, ON_A_PLANK)
+        off = next(step for step in path if path[step][1] > ON_A_PLANK[1])
         for late, jumps in ((3, True), (7, False)):
-            path = self.path(climb + [(off + late, 20, "KEY_SPACE")], off + late + 2)
+            path = self.path(run + [(off + late, 20, "KEY_SPACE")], off + late + 2, ON_A_PLANK)
             self.assertEqual(path[off + late + 2][1] < path[off + late][1], jumps)
+
+    def test_down_and_jump_drops_through_a_plank_and_jumps_on_rock(self):
+        presses = [(5, 30, "KEY_DOWN"), (10, 20, "KEY_SPACE")]
+        self.assertGreater(self.path(presses, 25, ON_A_PLANK)[25][1], ON_A_PLANK[1] + 16)
+        self.assertLess(self.path(presses, 25, LANTERN)[25][1], LANTERN[1] - 16)
+
+    def test_a_fall_leads_back_to_the_last_lantern(self):
+        path = self.path([(5, 60, "KEY_RIGHT")], 200, BEFORE_A_LANTERN)
+        self.assertGreater(max(y for _, y in path.values()), 384)
+        self.assertEqual(path[200], LANTERN)
 
     def test_the_pause_menu_sets_volume_and_keys(self):
         keys = "ESCAPE DOWN ENTER LEFT LEFT DOWN DOWN DOWN ENTER DOWN DOWN DOWN ENTER J ESCAPE ESCAPE ESCAPE".split()
@@ -118,6 +133,11 @@ class Platformer(ember.Case):
         self.assertLess(float(game.wait_for(r"feet 180 \S+ (\S+)")[1]), ground - 20)
         self.assertEqual(game.stop(), 0)
         self.assertRegex(next(self.folder.glob("home/**/*.ini")).read_text(), r"(?s)music = 0\.8.*jump = key:j")
+
+    def test_start_pauses_and_resumes_in_the_middle_of_a_jump(self):
+        path = self.path([(10, 80, "PAD_SOUTH"), (15, 2, "PAD_START"), (40, 2, "PAD_START")], 50)
+        self.assertEqual(path[17], path[39])
+        self.assertTrue(path[10][1] > path[17][1] > path[45][1])
 
     def test_a_saved_map_is_played_at_once_and_the_hero_stays(self):
         shutil.copytree(ember.PROJECT / "assets", self.folder / "assets")

@@ -14,6 +14,7 @@ enum { SCREEN_WIDTH = 320, SCREEN_HEIGHT = 180, LEVEL_COUNT = 3 };
 #define LEAF 0x86c06cffU
 #define ICE 0x9cc9e6ffU
 #define INK 0x140f24ffU
+#define SHADE 0x140f2499U // Over what is behind a menu.
 
 // Drawing layers, from the back. All light is on one, so that it takes one draw call.
 enum { LAYER_PROPS, LAYER_ENEMIES, LAYER_HERO, LAYER_DUST, LAYER_LIGHT, LAYER_WORDS };
@@ -47,7 +48,8 @@ typedef struct {
     float spark_flash;   // From 1 down to 0 after each spark.
     int spark_streak;    // Sparks in quick succession ring higher.
     const char *message; // Of the sign that was passed last,
-    bool reading;        // whether Ember still stands at it,
+    bool at_sign;        // whether Ember still stands there,
+    float reading;       // how long it lingers,
     float message_shown; // and how far it has slid in.
     vec2s gaze;          // The camera's lead, and the height that it rests on.
 } visit;

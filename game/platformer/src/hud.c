@@ -11,19 +11,19 @@ static void draw_icon(const char *name, float x, float y) {
 }
 
 static void draw_counters(const game *g, const hero *ember) {
-    const score *score = &g->visit.score;
+    const score *tally = &g->visit.score;
     for (int i = 0; i < HEARTS; i++)
         draw_icon(i < ember->hearts ? "heart" : "heart_empty", 4 + 11 * (float)i, 4);
 
     float left = 12 + 11 * HEARTS, hop = 2 * rkn_ease(RKN_EASE_IN_CUBIC, g->visit.spark_flash);
     draw_icon("spark", left, 4 - hop);
-    draw_words(.text = rkn_text_format("%d/%d", score->sparks, score->sparks_in_level),
+    draw_words(.text = rkn_text_format("%d/%d", tally->sparks, tally->sparks_in_level),
                .pos = {{left + 13, 10 - hop}}, .valign = RKN_VALIGN_MIDDLE,
                .color = g->visit.spark_flash > 0.6F ? AMBER : CREAM);
 
     for (int i = 0; i < LEVEL_COUNT; i++)
         draw_icon(i < g->progress.beacons_lit ? "flame" : "flame_empty", 282 + 11 * (float)i, 4);
-    draw_words(.text = clock_text(score->seconds), .pos = {{276, 10}}, .align = RKN_ALIGN_RIGHT,
+    draw_words(.text = clock_text(tally->seconds), .pos = {{276, 10}}, .align = RKN_ALIGN_RIGHT,
                .valign = RKN_VALIGN_MIDDLE);
 }
 
@@ -33,7 +33,8 @@ static void draw_level_name(const game *g) {
     if (shown <= 0) return;
     float y = rkn_ease_between(RKN_EASE_OUT_CUBIC, 20, 26, shown);
     draw_words(.text = rkn_property_text(rkn_level_describe(g->visit.level).properties, "title", ""),
-               .pos = {{160, y}}, .size = 16, .align = RKN_ALIGN_CENTER, .color = faded(AMBER, shown));
+               .pos = {{160, y}}, .size = 16, .outline = 2, .align = RKN_ALIGN_CENTER,
+               .color = faded(AMBER, shown));
     if (g->visit.number > 0) return;
     draw_words(.text = rkn_text_format("Move: %s   Jump: %s", rkn_action_prompt("move"),
                                        rkn_action_prompt("jump")),
@@ -59,6 +60,7 @@ void draw_hud(const game *g) {
     rkn_draw_push_screen();
     draw_counters(g, ember);
     draw_level_name(g);
-    draw_message(&g->visit);
+    if (g->menu == MENU_NONE) draw_message(&g->visit);
+    if (g->menu == MENU_PAUSE) rkn_draw_rect(.rect = {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}, .color = SHADE);
     rkn_draw_pop();
 }

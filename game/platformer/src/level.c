@@ -2,6 +2,8 @@
 #include "game.h"
 #include "tuning.h"
 
+#define SIGN_LINGERS 1.5F // Seconds, so that it can be read on the run.
+
 static const char *map_path(const game *g) {
     return rkn_text_format("levels/level%d.tmx", g->progress.beacons_lit + 1);
 }
@@ -30,7 +32,7 @@ static void place_wall(float x, float level_height) {
 static void populate(game *g, const rkn_level_loaded *event) {
     rkn_level_info map = rkn_level_describe(event->level);
     rkn_each (entity, (const placed, from_map)) rkn_entity_destroy(entity);
-    g->visit.reading = false;
+    g->visit.at_sign = false;
     rkn_camera_main()->bounds = map.rect;
 
     if (!event->again) {
@@ -71,7 +73,8 @@ static void tick_level(game *g, float dt) {
     if (!rkn_entity_alive(now->hero)) return;
     if (!now->won) now->score.seconds += dt;
     now->spark_flash = approach(now->spark_flash, 0, 2 * dt);
-    now->message_shown = approach(now->message_shown, now->reading ? 1 : 0, 5 * dt);
+    now->reading = now->at_sign ? SIGN_LINGERS : approach(now->reading, 0, dt);
+    now->message_shown = approach(now->message_shown, now->reading > 0 ? 1 : 0, 5 * dt);
 
     rkn_physics_set_gravity(rkn_vec2(0, GRAVITY));
     tick_hero(g, dt);

@@ -3,8 +3,7 @@
 
 void set_menu_theme(void) {
     rkn_ui_set_theme(.panel_texture = rkn_texture_load("ui/panel.png"), .text = CREAM, .dim_text = 0x8f86b8ff,
-                     .accent = AMBER, .text_on_accent = INK, .control = 0x332a5cff,
-                     .backdrop = faded(INK, 0.6F));
+                     .accent = AMBER, .text_on_accent = INK, .control = 0x332a5cff, .backdrop = SHADE);
 }
 
 static void open_options(game *g) {
@@ -44,8 +43,9 @@ static bool confirm(game *g, const char *question, const char *detail, menu back
     return yes;
 }
 
+// Not modal, since the key that opened it has to get through to close it.
 static void pause_menu(game *g) {
-    rkn_ui_begin_panel(.title = "Paused", .modal = true, .width = 110);
+    rkn_ui_begin_panel(.title = "Paused", .width = 110);
     if (rkn_ui_button("Resume", .focus = true) || rkn_ui_back() || rkn_pressed("pause")) g->menu = MENU_NONE;
     if (rkn_ui_button("Options")) open_options(g);
     if (rkn_ui_button("Restart level")) go_to_level(g);
@@ -59,7 +59,7 @@ static void volume_slider(const char *name, const char *bus) {
 }
 
 static void options_menu(game *g) {
-    rkn_ui_begin_panel(.title = "Options", .modal = true, .width = 190);
+    rkn_ui_begin_panel(.title = "Options", .modal = true, .width = 200);
     volume_slider("Music", "music");
     volume_slider("Effects", "effects");
     bool fullscreen = rkn_window_fullscreen();
@@ -91,12 +91,12 @@ static void result(const char *name, const char *value) {
 }
 
 static void results_menu(const game *g) {
-    const score *score = &g->visit.score;
+    const score *tally = &g->visit.score;
     rkn_ui_begin_panel(.title = rkn_text_format("Beacon %d of %d is lit", g->visit.number + 1, LEVEL_COUNT),
                        .anchor_x = 0.15F, .width = 140);
-    result("Sparks", rkn_text_format("%d/%d", score->sparks, score->sparks_in_level));
-    result("Time", clock_text(score->seconds));
-    result("Went out", rkn_text_format("%d", score->falls));
+    result("Sparks", rkn_text_format("%d/%d", tally->sparks, tally->sparks_in_level));
+    result("Time", clock_text(tally->seconds));
+    result("Went out", rkn_text_format("%d", tally->falls));
     if (rkn_ui_button("Onward")) {
         if (g->progress.beacons_lit < LEVEL_COUNT)
             go_to_level(g);
@@ -123,8 +123,7 @@ static void run_menu(game *g) {
         break;
     case MENU_PAUSE: pause_menu(g); break;
     case MENU_LEAVE:
-        if (confirm(g, "Leave this level?", "The beacons that you have lit are saved.", MENU_PAUSE))
-            go_to_title();
+        if (confirm(g, "Leave this level?", "Lit beacons are saved.", MENU_PAUSE)) go_to_title();
         break;
     case MENU_OPTIONS: options_menu(g); break;
     case MENU_CONTROLS: controls_menu(g); break;

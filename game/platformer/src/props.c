@@ -2,9 +2,11 @@
 #include "game.h"
 #include "tuning.h"
 
+typedef enum { SPARK, LANTERN, BEACON, SPRING, SIGN } prop_kind;
+
 // What the hero can touch.
 typedef struct {
-    enum { SPARK, LANTERN, BEACON, SPRING, SIGN } kind;
+    prop_kind kind;
     const char *text;
 } prop;
 
@@ -18,7 +20,8 @@ typedef struct {
     float turns, pace;
 } firefly;
 
-static rkn_entity place_prop(const rkn_object *object, int kind, const char *tag, float width, float height) {
+static rkn_entity place_prop(const rkn_object *object, prop_kind kind, const char *tag, float width,
+                             float height) {
     rkn_entity entity = place(object, tag, LAYER_PROPS);
     rkn_add(entity, prop, .kind = kind, .text = rkn_property_text(object->properties, "text", NULL));
     rkn_add(entity, rkn_body, .kind = RKN_BODY_STATIC, .box = {-width / 2, -height, width, height},
@@ -123,12 +126,12 @@ void touch_prop(game *g, rkn_entity entity) {
     case SPRING: bounce(g, entity, pos); break;
     case SIGN:
         g->visit.message = self->text;
-        g->visit.reading = true;
+        g->visit.at_sign = true;
         break;
     }
 }
 
 void leave_prop(game *g, rkn_entity entity) {
     const prop *self = rkn_get(entity, prop);
-    if (self && self->kind == SIGN && self->text == g->visit.message) g->visit.reading = false;
+    if (self && self->kind == SIGN && self->text == g->visit.message) g->visit.at_sign = false;
 }

@@ -67,7 +67,7 @@ static void draw_ending(const game *g) {
         rkn_text_format("%d of %d sparks, in %s", all.sparks, all.sparks_in_level, clock_text(all.seconds)),
         "Thank you for playing!",
     };
-    draw_words(.text = "Dawn", .pos = {{160, 10}}, .size = 16, .align = RKN_ALIGN_CENTER,
+    draw_words(.text = "Dawn", .pos = {{160, 10}}, .size = 16, .outline = 2, .align = RKN_ALIGN_CENTER,
                .layer = LAYER_WORDS, .color = faded(AMBER, g->scene_seconds - 0.3F));
     for (size_t i = 0; i < RKN_COUNT(lines); i++)
         draw_words(.text = lines[i], .pos = {{160, 34 + 12 * (float)i}}, .align = RKN_ALIGN_CENTER,

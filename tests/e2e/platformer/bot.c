@@ -52,13 +52,13 @@ static bool on_spikes(const game *g, vec2s feet) {
     return false;
 }
 
-static landing imagine(const game *g, vec2s feet, vec2s velocity, leap leap, int first_step) {
+static landing imagine(const game *g, vec2s feet, vec2s velocity, leap plan, int first_step) {
     bool flew = first_step > 0;
-    if (leap.jump && !flew) velocity.y = -JUMP_SPEED;
+    if (plan.jump && !flew) velocity.y = -JUMP_SPEED;
     for (int step = first_step; step < first_step + WHOLE_FLIGHT; step++) {
-        bool steers = step >= leap.steer_from && step < leap.steer_to;
+        bool steers = step >= plan.steer_from && step < plan.steer_to;
         velocity.x = approach(velocity.x, steers ? RUN_SPEED : 0, AIR_ACCELERATION * RKN_DT);
-        if (leap.jump && step == leap.jump && velocity.y < 0) velocity.y *= JUMP_CUT;
+        if (plan.jump && step == plan.jump && velocity.y < 0) velocity.y *= JUMP_CUT;
         velocity.y = fminf(velocity.y + GRAVITY * RKN_DT, MAX_FALL_SPEED);
 
         feet = sweep(feet, velocity.x * RKN_DT, 0).pos;
@@ -123,8 +123,8 @@ static float best_leap(const game *g, vec2s feet, vec2s velocity, leap *best) {
     return most;
 }
 
-static void begin_leap(leap leap) {
-    bot->leap = leap;
+static void begin_leap(leap plan) {
+    bot->leap = plan;
     bot->leap_step = 1;
 }
 
@@ -142,7 +142,7 @@ static bool think_on_ground(const game *g, vec2s feet, const rkn_body *body) {
     bool rides = rkn_has(body->ground, rkn_body);
     if (foe && worth(imagine(g, feet, body->velocity, (leap){14, 0, WHOLE_FLIGHT}, 0), feet) > 0)
         begin_leap((leap){14, 0, WHOLE_FLIGHT});
-    else if (value > (rides ? 40 : 14) || (bot->stuck_steps > PATIENCE && value > 4))
+    else if (value > (rides ? 40.0F : 14.0F) || (bot->stuck_steps > PATIENCE && value > 4))
         begin_leap(best);
     else if (!rides && rkn_overlap(.box = {feet.x - 4, feet.y - 50, 8, 34}, .mask = SOLID))
         begin_leap((leap){WHOLE_FLIGHT, 0, 0});

@@ -8,7 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MAX_FRAMES = 16384, SETTLING_SECONDS = 4, PACED_CYCLE = 1000, SEEKS = 200 };
+// Settling covers what happens once: each digit of the clock is first drawn, and the world first hashed.
+enum { MAX_FRAMES = 16384, SETTLING_SECONDS = 11, PACED_CYCLE = 1000, SEEKS = 200 };
 
 typedef struct {
     double logic_ms[MAX_FRAMES], draw_ms[MAX_FRAMES];
@@ -34,6 +35,7 @@ static void count_frame(void) {
     const game *g = rkn_loop_game_state();
     bool counts = g && g->visit.number == LEVEL_COUNT - 1 && rkn_entity_alive(g->visit.hero) &&
                   !g->visit.won && g->scene_seconds > SETTLING_SECONDS && probe->frames + 1 < MAX_FRAMES;
+    if (rkn_entity_count() > probe->entities) probe->entities = rkn_entity_count();
     if (counts) {
         rkn_draw_stats drawn;
         rkn_draw_read_stats(&drawn);
@@ -41,7 +43,6 @@ static void count_frame(void) {
         rkn_memory_read_stats((rkn_tag){0}, &heap);
         probe->allocating_frames += heap.frame_count > 0;
         if (drawn.draw_calls > probe->draw_calls) probe->draw_calls = drawn.draw_calls;
-        if (rkn_entity_count() > probe->entities) probe->entities = rkn_entity_count();
         probe->frames++;
     }
     probe->logic_ms[probe->frames] = probe->draw_ms[probe->frames] = 0;
