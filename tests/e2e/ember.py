@@ -41,9 +41,10 @@ def helper(name):
 
 
 def arguments(*words, module=None, helpers=(), **values):
-    """For `rekindle`: runs the game, by default with no picture, sound or history."""
+    """For `rekindle`: runs the game, by default with no picture, sound, overlay or history."""
     values = {"modules_render": "null", "modules_audio": "null", "mounts_asset": PROJECT / "assets",
-              "timeline_memory": 0, "modules_start": ", ".join(str(helper(name)) for name in helpers), **values}
+              "modules_debug": "none", "timeline_memory": 0,
+              "modules_start": ", ".join(str(helper(name)) for name in helpers), **values}
     return ["run", module or game(), "--config", PROJECT / "rekindle.ini", *words, *settings(**values)]
 
 
