@@ -63,7 +63,6 @@ typedef struct {
 typedef struct {
     bool (*add_kind)(const rkn_asset_kind *kind, size_t size);
     void (*remove_kind)(const char *kind);
-    const char *(*kind_for)(const char *path);
     rkn_asset (*find)(const char *kind, const char *path);
     void *(*data)(rkn_asset asset);
     void *(*cached)(rkn_asset asset);
@@ -93,11 +92,6 @@ RKN_INLINE bool rkn_asset_register_with(const rkn_asset_kind *kind) {
 
 // In `stop`: unloads all assets of the kind. Their handles stay good.
 RKN_INLINE void rkn_asset_unregister(const char *kind) { rkn_asset_loader_table()->remove_kind(kind); }
-
-// The running kind that claims the file's extension, or NULL.
-RKN_INLINE const char *rkn_asset_kind_for(const char *path) {
-    return rkn_asset_loader_table()->kind_for(path);
-}
 
 // Data. Ids are small and dense, so they can index an array. Data stays valid until the frame ends; ask again
 // in each frame that uses it, since that is what keeps it in memory.

@@ -54,7 +54,7 @@ static void release(void) {
 static const rkn_asset_loader_api loader_table = {
     .add_kind = kind_add,
     .remove_kind = kind_remove,
-    .kind_for = kind_for,
+
     .find = asset_find,
     .data = asset_data,
     .cached = asset_cached,

@@ -11,7 +11,7 @@ static void init(game *g) { g->inits++; }
 static void ui(game *g, float dt) { g->uis++; }
 
 static void tick(game *g, float dt) {
-    assert_true(dt == 1.0F / 60);
+    assert_true(dt == 1.0F / 60 && rkn_time_fps() == 60 && rkn_time_fraction() == 1);
     g->ticks++;
 }
 

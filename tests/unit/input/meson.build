@@ -3,3 +3,4 @@ unit_tests += {
   'input-bindings': {'sources': files('bindings.c')},
   'input-replay': {'sources': files('replay.c')},
 }
+unit_tests += {'input-edges': {'sources': files('edges.c')}}

@@ -70,6 +70,15 @@ static void the_worlds_numbers_follow_the_seed_and_a_save_but_not_draw(void **un
     rkn_buffer_free(&saved);
 }
 
-TESTS(cmocka_unit_test(the_generator_is_pcg32), cmocka_unit_test(numbers_fill_their_ranges_evenly),
+static void seeding_starts_the_sequence_afresh(void **unused) {
+    engine_start(NULL);
+    rkn_rng own = rkn_rng_seeded(9);
+    rkn_random_bits();
+    rkn_random_seed(9);
+    assert_true(rkn_random_direction().x == rkn_rng_direction(&own).x);
+}
+
+TESTS(cmocka_unit_test(seeding_starts_the_sequence_afresh), cmocka_unit_test(the_generator_is_pcg32),
+      cmocka_unit_test(numbers_fill_their_ranges_evenly),
       cmocka_unit_test(every_order_of_a_shuffle_is_as_likely),
       cmocka_unit_test(the_worlds_numbers_follow_the_seed_and_a_save_but_not_draw))

@@ -87,6 +87,9 @@ static void properties_keep_their_types(void **state) {
     assert_int_equal(rkn_property_int(info.properties, "waves", 0), 2);
     assert_int_equal(rkn_property_int(info.properties, "waves[1]", 0), 5);
     assert_int_equal(rkn_property_int(info.properties, "absent", -4), -4);
+    rkn_properties of_layer = rkn_level_layer_properties(G->level, "things");
+    assert_string_equal(rkn_property_at(of_layer, 0)->name, "dim");
+    assert_null(rkn_property_at(of_layer, 1));
 }
 
 static void one_query_finds_type_and_class(void **state) {
