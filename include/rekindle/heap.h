@@ -62,8 +62,8 @@ RKN_INLINE void rkn_delete(void *items) { rkn_heap_table()->release(items); }
     (rkn_delete((void *)(list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
 
 // Don't push or remove inside the loop.
-#define rkn_list_each(item, list)                                                                          \
-    for (__typeof__((list)->items) item = (list)->items; (item) && (item) < (list)->items + (list)->count; \
+#define rkn_list_each(item, list)                                                                      \
+    for (RKN_LIST_ITEM_(list) *item = (list)->items; (item) && (item) < (list)->items + (list)->count; \
          (item)++)
 
 // Zeroes the vacated tail, so that nothing stale is saved or hashed.

@@ -49,7 +49,8 @@ static void a_list_grows_removes_and_clears(void **state) {
     rkn_list_remove(&g->scores, 0);
     rkn_list_remove(&g->scores, 5000);
     int expected = 11;
-    rkn_list_each (score, &g->scores) assert_int_equal(*score, expected++);
+    const game *as_draw_sees_it = g;
+    rkn_list_each (score, &as_draw_sees_it->scores) assert_int_equal(*score, expected++);
     assert_int_equal(expected, 1010);
     rkn_list_clear(&g->scores);
     assert_true(g->scores.count == 0 && g->scores.capacity == 1024 && g->scores.items[0] == 0);
