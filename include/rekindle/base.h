@@ -38,6 +38,17 @@ RKN_INLINE rkn_rect rkn_rect_at(float x, float y, float w, float h) {
     return rect;
 }
 
+// Its left and top edges are inside it; its right and bottom edges are not.
+RKN_INLINE bool rkn_rect_contains(rkn_rect rect, vec2s point) {
+    return point.raw[0] >= rect.x && point.raw[0] < rect.x + rect.w && point.raw[1] >= rect.y &&
+           point.raw[1] < rect.y + rect.h;
+}
+
+// Touching is not overlapping.
+RKN_INLINE bool rkn_rect_overlaps(rkn_rect a, rkn_rect b) {
+    return a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h;
+}
+
 typedef uint32_t rkn_color; // 0xRRGGBBAA, not premultiplied.
 
 #define RKN_RGBA(r, g, b, a)                                                                        \
@@ -47,6 +58,23 @@ typedef uint32_t rkn_color; // 0xRRGGBBAA, not premultiplied.
 #define RKN_WHITE 0xffffffffU
 #define RKN_BLACK 0x000000ffU
 #define RKN_CLEAR 0x00000000U
+
+// Multiplies its alpha by `opacity`, which is clamped to 0 to 1.
+RKN_INLINE rkn_color rkn_color_fade(rkn_color color, float opacity) {
+    if (opacity >= 1) return color;
+    return (color & ~255U) | (opacity > 0 ? (rkn_color)((float)(color & 255) * opacity + 0.5F) : 0);
+}
+
+// From `from` at an `amount` of 0 or less to `to` at 1 or more, in all four channels.
+RKN_INLINE rkn_color rkn_color_mix(rkn_color from, rkn_color to, float amount) {
+    if (!(amount > 0 && amount < 1)) return amount >= 1 ? to : from;
+    rkn_color color = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8) {
+        float channel = (float)(from >> shift & 255) * (1 - amount) + (float)(to >> shift & 255) * amount;
+        color |= (rkn_color)(channel + 0.5F) << shift;
+    }
+    return color;
+}
 
 typedef struct {
     const void *data;
@@ -119,6 +147,7 @@ RKN_EXTERN __attribute__((visibility("hidden"))) rkn_identity rkn_self;
 // clang-format off
 #define RKN_DECLARE_DESC_(type, ...)                                                                     \
     _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"") /* For .pos = {x, y}. */                      \
     const type rkn_desc = {__VA_ARGS__};                                                                 \
     _Pragma("GCC diagnostic pop")
 // clang-format on

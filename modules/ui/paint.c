@@ -20,19 +20,6 @@ typedef struct {
 
 // Shapes and text
 
-static rkn_color faded(rkn_color color, float opacity) {
-    return (color & ~255U) | (rkn_color)((float)(color & 255) * clamp(opacity, 0, 1) + 0.5F);
-}
-
-static rkn_color mixed(rkn_color from, rkn_color to, float amount) {
-    rkn_color color = 0;
-    for (unsigned shift = 0; shift < 32; shift += 8)
-        color |= (rkn_color)((float)(from >> shift & 255) * (1 - amount) +
-                             (float)(to >> shift & 255) * amount + 0.5F)
-                 << shift;
-    return color;
-}
-
 static rkn_rect shrunk(rkn_rect r, float x, float y) {
     return rkn_rect_at(r.x + x, r.y + y, r.w - 2 * x, r.h - 2 * y);
 }
@@ -44,7 +31,7 @@ static rkn_rect centred(float x, float y, float width, float height) {
 // In pixel art a corner is a notch.
 static void fill(const painter *p, rkn_rect r, float radius, rkn_color color) {
     if (!(r.w > 0 && r.h > 0)) return;
-    rkn_rect_desc desc = {.rect = r, .color = faded(color, p->opacity), .layer = RKN_UI_LAYER};
+    rkn_rect_desc desc = {.rect = r, .color = rkn_color_fade(color, p->opacity), .layer = RKN_UI_LAYER};
     float notch = p->look.line;
     if (!p->look.pixel_art) {
         desc.radius = fminf(radius, fminf(r.w, r.h) / 2);
@@ -62,8 +49,8 @@ static void fill(const painter *p, rkn_rect r, float radius, rkn_color color) {
 static void outline(const painter *p, rkn_rect r, float radius, rkn_color color) {
     float line = p->look.line, notch = radius > 0 ? line : 0;
     if (!p->look.pixel_art) {
-        rkn_draw_rect(.rect = r, .color = faded(color, p->opacity), .thickness = line, .radius = radius,
-                      .layer = RKN_UI_LAYER, .smooth = true);
+        rkn_draw_rect(.rect = r, .color = rkn_color_fade(color, p->opacity), .thickness = line,
+                      .radius = radius, .layer = RKN_UI_LAYER, .smooth = true);
         return;
     }
     fill(p, rkn_rect_at(r.x + notch, r.y, r.w - 2 * notch, line), 0, color);
@@ -79,7 +66,7 @@ static void write_desc(const painter *p, rkn_text_desc desc, rkn_rect r, rkn_ali
     bool too_long = bounds.w > r.w;
     desc.align = too_long ? RKN_ALIGN_LEFT : align;
     desc.pos = rkn_vec2(roundf(r.x + r.w * (float)desc.align / 2), ceilf(r.y + (r.h - bounds.h) / 2));
-    desc.color = faded(color, p->opacity);
+    desc.color = rkn_color_fade(color, p->opacity);
     if (too_long) rkn_draw_push_clip(r);
     rkn_draw_text_with(&desc);
     if (too_long) rkn_draw_pop();
@@ -95,7 +82,7 @@ static void paint_arrow(const painter *p, float x, float y, float direction, rkn
         const vec2s points[] = {{{x - direction * size / 2, y - size}},
                                 {{x + direction * size / 2, y}},
                                 {{x - direction * size / 2, y + size}}};
-        rkn_draw_polygon(.points = points, .count = 3, .color = faded(color, p->opacity),
+        rkn_draw_polygon(.points = points, .count = 3, .color = rkn_color_fade(color, p->opacity),
                          .thickness = 2 * line, .layer = RKN_UI_LAYER, .smooth = true, .open = true);
         return;
     }
@@ -111,17 +98,17 @@ static void paint_scroll_bar(const painter *p, const ui_item *item, float shown)
     rkn_rect thumb = {roundf(bar.x + (bar.w - width) / 2),
                       roundf(bar.y + (bar.h - length) * item->scroll / item->max_scroll), width, length};
     fill(p, thumb, width,
-         interaction()->scrolled == item->id ? p->theme->accent : faded(p->theme->dim_text, 0.7F));
+         interaction()->scrolled == item->id ? p->theme->accent : rkn_color_fade(p->theme->dim_text, 0.7F));
 }
 
 // Widgets
 
-static rkn_color well_color(const painter *p) { return mixed(p->theme->panel, RKN_BLACK, 0.35F); }
+static rkn_color well_color(const painter *p) { return rkn_color_mix(p->theme->panel, RKN_BLACK, 0.35F); }
 
 // The text beside a control, over a band that shows the focus.
 static void paint_row(const painter *p, const ui_item *item, bool lit) {
     if (lit && item->kind != ITEM_KEY_BINDING)
-        fill(p, item->rect, p->theme->radius, faded(p->theme->control, 0.75F));
+        fill(p, item->rect, p->theme->radius, rkn_color_fade(p->theme->control, 0.75F));
     float end =
         item->kind == ITEM_TOGGLE ? item->rect.x + item->rect.w - 3 * p->theme->text_size : item->part.x;
     float begin = item->rect.x + p->look.inset;
@@ -133,7 +120,7 @@ static void paint_row(const painter *p, const ui_item *item, bool lit) {
 static void paint_key(const painter *p, const ui_item *item, rkn_rect r, const char *text) {
     const ui_interaction *now = interaction();
     rkn_color color = p->lit ? p->theme->accent : p->theme->control;
-    if (now->pressed == item->id && now->hover == item->id) color = mixed(color, RKN_BLACK, 0.2F);
+    if (now->pressed == item->id && now->hover == item->id) color = rkn_color_mix(color, RKN_BLACK, 0.2F);
     fill(p, r, p->theme->radius, color);
     write_line(p, text, shrunk(r, p->look.line, 0), RKN_ALIGN_CENTER,
                p->lit ? p->theme->text_on_accent : p->theme->text);
@@ -147,9 +134,9 @@ static void paint_toggle(const painter *p, const ui_item *item) {
     rkn_rect track = centred(item->rect.x + item->rect.w - p->look.inset - width / 2,
                              item->rect.y + item->rect.h / 2, width, height);
     float on = clamp(item->value, 0, 1);
-    fill(p, track, height, mixed(p->theme->border, p->theme->accent, on));
+    fill(p, track, height, rkn_color_mix(p->theme->border, p->theme->accent, on));
     fill(p, rkn_rect_at(track.x + margin + roundf((width - height) * on), track.y + margin, knob, knob), knob,
-         mixed(p->theme->dim_text, p->theme->text_on_accent, on));
+         rkn_color_mix(p->theme->dim_text, p->theme->text_on_accent, on));
 }
 
 static void paint_slider(const painter *p, const ui_item *item) {
@@ -207,7 +194,7 @@ static void paint_caret(const painter *p, const rkn_text_desc *text, bool is_emp
     rkn_rect caret = rkn_text_caret(text, is_empty ? 0 : now->caret);
     float anchor = is_empty ? caret.x : rkn_text_caret(text, now->anchor).x;
     fill(p, rkn_rect_at(fminf(caret.x, anchor), caret.y, fabsf(caret.x - anchor), caret.h), 0,
-         faded(p->theme->accent, 0.35F));
+         rkn_color_fade(p->theme->accent, 0.35F));
     if (now->steps_waited / BLINK_STEPS % 2 == 0)
         fill(p,
              rkn_rect_at(roundf(caret.x) - p->look.line, roundf(caret.y),
@@ -224,8 +211,8 @@ static void paint_field(const painter *p, const ui_item *item) {
             : p->lit ? p->theme->dim_text
                      : p->theme->border);
     rkn_text_desc text = field_text(&p->look, item, text_at(item->detail));
-    text.color = item->shows_placeholder ? faded(p->theme->dim_text, 0.6F * p->opacity)
-                                         : faded(p->theme->text, p->opacity);
+    text.color = item->shows_placeholder ? rkn_color_fade(p->theme->dim_text, 0.6F * p->opacity)
+                                         : rkn_color_fade(p->theme->text, p->opacity);
     rkn_draw_push_clip(shrunk(item->part, p->look.inset / 2, 0));
     if (editing) paint_caret(p, &text, item->shows_placeholder);
     rkn_draw_text_with(&text);
@@ -246,7 +233,7 @@ static void paint_binding(const painter *p, const ui_item *item) {
     rkn_rect waited = item->part;
     waited.w = roundf(waited.w * (1 - (float)now->steps_waited / LISTEN_STEPS));
     fill(p, item->part, p->theme->radius, well_color(p));
-    fill(p, waited, p->theme->radius, faded(p->theme->accent, 0.2F));
+    fill(p, waited, p->theme->radius, rkn_color_fade(p->theme->accent, 0.2F));
     outline(p, item->part, p->theme->radius, p->theme->accent);
     write_line(p, "Press...", item->part, RKN_ALIGN_CENTER, p->theme->accent);
 }
@@ -283,7 +270,7 @@ static void paint_background(const painter *p, rkn_rect r) {
     float radius = theme->radius * 1.75F, line = p->look.line, slice = theme->panel_slice;
     if (theme->panel_texture.id) {
         rkn_draw_slices(.texture = theme->panel_texture, .rect = r, .left = slice, .top = slice,
-                        .right = slice, .bottom = slice, .tint = faded(RKN_WHITE, p->opacity),
+                        .right = slice, .bottom = slice, .tint = rkn_color_fade(RKN_WHITE, p->opacity),
                         .layer = RKN_UI_LAYER);
         return;
     }
@@ -292,7 +279,8 @@ static void paint_background(const painter *p, rkn_rect r) {
         float spread = (float)i * 3 * line;
         rkn_rect shadow = shrunk(r, -spread, -spread);
         shadow.y += 2 * line + spread / 2;
-        fill(p, shadow, radius + spread, faded(RKN_BLACK, 0.32F / (float)shadows) & (theme->panel | ~255U));
+        fill(p, shadow, radius + spread,
+             rkn_color_fade(RKN_BLACK, 0.32F / (float)shadows) & (theme->panel | ~255U));
     }
     fill(p, r, radius, theme->panel);
     outline(p, r, radius, theme->border);

@@ -1,3 +1,3 @@
-foreach topic : ['config', 'log', 'memory', 'time', 'world']
+foreach topic : ['base', 'config', 'log', 'memory', 'time', 'world']
   unit_tests += {'host-' + topic: {'sources': files(topic + '.c')}}
 endforeach
