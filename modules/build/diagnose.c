@@ -1,6 +1,8 @@
 // Keeps what a compiler or linker printed, and finds the first error in it.
 #include "builder.h"
 
+#include <rekindle/loop.h>
+
 #include <ctype.h>
 #include <stdlib.h>
 
@@ -40,6 +42,21 @@ static const char *take_line(const char *at, rkn_buffer *line) {
     return *at ? at + 1 : at;
 }
 
+// gcc places a mistake in a macro's use at the macro's text. The notes that follow lead out to the use.
+static void leave_engine_macros(const rkn_builder *builder, const char *notes, rkn_build_error *error) {
+    const char *headers = absolute_path(builder, rkn_loop_launch()->include);
+    rkn_buffer line = {0};
+    while (*notes && error->file[0] && is_inside(error->file, headers)) {
+        notes = take_line(notes, &line);
+        const char *text = rkn_buffer_text(&line), *message = error->message;
+        if (text[0] == ' ') continue;
+        if (!strstr(text, ": note: ")) break;
+        parse_line(builder, text, error);
+        error->message = message;
+    }
+    rkn_buffer_free(&line);
+}
+
 // A line that says "error" wins. A linker's does not say so, nor does a translated compiler's.
 static rkn_build_error first_error(const rkn_builder *builder, const char *output) {
     rkn_build_error found = {.output = "", .message = "", .file = ""};
@@ -49,7 +66,10 @@ static rkn_build_error first_error(const rkn_builder *builder, const char *outpu
         const char *text = rkn_buffer_text(&line);
         if (text[0] == ' ' || strstr(text, ": warning: ") || strstr(text, ": note: ")) continue;
         bool is_certain = strstr(text, " error: ") != NULL;
-        if ((is_certain || !found.message[0]) && parse_line(builder, text, &found) && is_certain) break;
+        if ((is_certain || !found.message[0]) && parse_line(builder, text, &found) && is_certain) {
+            leave_engine_macros(builder, at, &found);
+            break;
+        }
     }
     rkn_buffer_free(&line);
     return found;

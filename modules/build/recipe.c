@@ -82,8 +82,9 @@ static bool read_compiler(rkn_builder *builder) {
 static bool read_flags(rkn_builder *builder) {
     words *flags = &builder->flags;
     const char *include = rkn_loop_launch()->include;
-    // Contraction would make floats, and so replays, depend on the compiler.
-    words_append(flags, "-O0", "-g", "-fPIC", "-ffp-contract=off", "-pipe", "-Wall",
+    // Contraction would make floats, and so replays, depend on the compiler. And -Wall alone would
+    // warn of each (vec2s){x, y}, since that is a union.
+    words_append(flags, "-O0", "-g", "-fPIC", "-ffp-contract=off", "-pipe", "-Wall", "-Wno-missing-braces",
                  "-Werror=implicit-function-declaration", "-Isrc", "-Iinclude", "-I", include);
     if (CGLM_FOLDER[0]) words_append(flags, "-idirafter", CGLM_FOLDER);
     // With it, the report of a smashed stack names the function.

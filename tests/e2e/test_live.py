@@ -176,6 +176,18 @@ RKN_GAME(int, .draw = draw);
         self.write("game.c", watcher)
         game.wait_for("reloaded(.|\n)*no error")
 
+    def test_mistake_in_the_use_of_a_macro_is_placed_in_the_game(self):
+        self.write("game.c", "#include <rekindle.h>\nvoid count(int *g) {\n rkn_list_each (item, g);\n}\n")
+        for compiler in ("gcc", "clang"):
+            done = self.rekindle("build", "game.c", "-o", "game.so", status=1, env={"CC": compiler})
+            self.assertIn("the build failed at game.c:3\n", done.stderr)
+
+    def test_vectors_in_single_braces_build_without_a_warning(self):
+        source = talker("x", "#include <rekindle.h>\nvoid dot(void) { rkn_draw_circle(.pos = {1, 2}); }\n")
+        self.compile(source, "bare.so", "-Wall", "-Werror")
+        self.write("game.c", source + "vec2s corner(void) { return (vec2s){1, 2}; }\n")
+        self.assertNotIn("warning", self.rekindle("build", "game.c", "-o", "game.so").stderr)
+
     def test_dev_waits_for_a_first_build_that_compiles_loads_and_starts(self):
         self.write("game.c", self.BROKEN)
         game = self.dev("game.c")
