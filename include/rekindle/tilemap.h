@@ -289,6 +289,12 @@ RKN_INLINE bool rkn_property_bool(rkn_properties properties, const char *name, b
     return found ? found->number != 0 : otherwise;
 }
 
+// From the level's corner: add the level's position if it was spawned anywhere but at (0, 0).
+RKN_INLINE vec2s rkn_property_point(rkn_properties properties, const char *name, vec2s otherwise) {
+    const rkn_property *found = rkn_property_find(properties, name);
+    return found && found->kind == RKN_PROPERTY_POINT ? found->point : otherwise;
+}
+
 RKN_INLINE rkn_color rkn_property_color(rkn_properties properties, const char *name, rkn_color otherwise) {
     const rkn_property *found = rkn_property_find(properties, name);
     return found && found->kind == RKN_PROPERTY_COLOR ? found->color : otherwise;

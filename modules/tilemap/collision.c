@@ -180,7 +180,27 @@ void collision_remove(rkn_entity level) {
         if (rkn_entity_equal(part->level, level)) rkn_entity_destroy(entity);
 }
 
+// One list of tags may serve many maps, so a tag that a map lacks is a slip only if it has one much like it.
+static void check_tag(const level_view *view, const char *tag) {
+    rkn_nearest nearest = {.word = tag};
+    rkn_array_each (tile, &view->map->tiles) {
+        if (!tile->color) continue;
+        if (rkn_equal_nocase(tile->type, tag)) return;
+        if (tile->type[0]) rkn_nearest_consider(&nearest, tile->type);
+        each_in (property, view->map->properties, tile->properties) {
+            if (rkn_equal_nocase(property->name, tag)) return;
+            if (property->kind == RKN_PROPERTY_BOOL) rkn_nearest_consider(&nearest, property->name);
+        }
+    }
+    if (nearest.best)
+        rkn_log_warn("%s has no tile that is tagged \"%s\"; did you mean \"%s\"?",
+                     rkn_asset_path(view->settings->map), tag, nearest.best);
+}
+
 void collision_build(const level_view *view) {
+    rkn_bytes tag;
+    for (const char *list = view->settings->tags; rkn_next_item(&list, &tag);)
+        check_tag(view, rkn_intern_bytes(tag.data, tag.size));
     collision_remove(view->entity);
     each_in (layer, view->map->layers, view->level->layers)
         if (may_collide(view, layer)) build_layer(collider_for(view, layer));

@@ -53,8 +53,12 @@ static const map_level *find_level(rkn_tilemap handle, const map_model *map, con
         if (rkn_equal_nocase(level->name, name)) return level;
         rkn_nearest_consider(&nearest, level->name);
     }
-    rkn_log_error("%s has no level \"%s\"; did you mean \"%s\"?", rkn_asset_path(handle), name,
-                  nearest.best ? nearest.best : map->levels.items[0].name);
+    if (nearest.best)
+        rkn_log_error("%s has no level \"%s\"; did you mean \"%s\"?", rkn_asset_path(handle), name,
+                      nearest.best);
+    else
+        rkn_log_error("%s has no level \"%s\"; its first is \"%s\"", rkn_asset_path(handle), name,
+                      map->levels.items[0].name);
     return NULL;
 }
 

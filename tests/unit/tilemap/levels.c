@@ -184,7 +184,8 @@ static void ldtk_gives_values_tiles_entities_and_fields(void **state) {
     assert_true(rkn_level_next_object(G->level, "Guard", &guard));
     assert_rect(guard.rect, 19, 12, 10, 20);
     assert_string_equal(rkn_property_text(guard.properties, "loot", ""), "Key");
-    assert_true(rkn_property_find(guard.properties, "patrol[1]")->point.x == 40);
+    assert_true(rkn_property_point(guard.properties, "patrol[1]", rkn_vec2(7, 7)).x == 40);
+    assert_true(rkn_property_point(guard.properties, "loot", rkn_vec2(7, 7)).x == 7);
     assert_null(rkn_property_find(guard.properties, "friend"));
     assert_string_equal(rkn_level_cell(G->level, "Walls", 2, 0).type, "ladder");
     assert_string_equal(
@@ -195,6 +196,21 @@ static void ldtk_gives_values_tiles_entities_and_fields(void **state) {
     assert_pixel(8, 24, RED);
     assert_pixel(24, 24, 0x7f0080ff);
     assert_pixel(40, 8, RKN_BLACK);
+}
+
+static void spawn_unknown_levels(void) {
+    rkn_level_spawn(.map = wanted.map, .name = "Towr");
+    rkn_level_spawn(.map = wanted.map, .name = "Basement");
+}
+
+static void slips_in_tags_and_level_names_are_named(void **state) {
+    wanted.name = "tower", wanted.tags = "wall, ladders, quicksand";
+    start_map("assets/world.ldtk", fixture("world.ldtk"));
+    assert_logged("tagged \"ladders\"; did you mean \"ladder\"?");
+    assert_int_equal(engine_logged("is tagged"), 1);
+    engine_frame_with(RKN_PHASE_TICK, spawn_unknown_levels);
+    assert_logged("no level \"Towr\"; did you mean \"Tower\"?");
+    assert_logged("no level \"Basement\"; its first is \"Hall\"");
 }
 
 // Each texel is unique, and the two frames differ in blue.
@@ -323,6 +339,7 @@ TESTS(cmocka_unit_test(properties_keep_their_types), cmocka_unit_test(one_query_
       cmocka_unit_test(triangles_are_slopes_and_follow_their_flips),
       cmocka_unit_test(edits_change_picture_and_collision_and_are_saved),
       cmocka_unit_test(a_level_takes_its_collision_and_edits_along),
+      cmocka_unit_test(slips_in_tags_and_level_names_are_named),
       cmocka_unit_test(ldtk_gives_values_tiles_entities_and_fields),
       cmocka_unit_test(all_eight_flips_of_a_tall_animated_tile),
       cmocka_unit_test(parallax_repeat_and_styles_apply),
