@@ -29,6 +29,16 @@ static void resume(void) {
     rkn_component_declare(.type = RKN_TYPE(rkn_persistent));
 }
 
+// Comparing around `draw` costs the calls themselves nothing.
+static uint64_t count_changes(void) { return scene->census->births + scene->removals; }
+static void remember_changes(void) { scene->changes_before_draw = count_changes(); }
+
+static void check_changes(void) {
+    if (count_changes() != scene->changes_before_draw)
+        rkn_log_error("`draw` created or destroyed an entity, which breaks rewinds and replays: do it in "
+                      "init, ui or tick");
+}
+
 static const rkn_scene_api scene_table = {
     .spawn = transforms_spawn,
     .teleport = transforms_teleport,
@@ -49,7 +59,8 @@ RKN_MODULE("scene", .state = &rkn_state, .optional = "sound",
            RKN_HOOKS({RKN_PHASE_STEP_BEGIN, 110, voices_forget_ended},
                      {RKN_PHASE_STEP_END, 110, voices_follow}, {RKN_PHASE_UI, 10, stage_ui},
                      {RKN_PHASE_TICK, -900, transforms_remember}, {RKN_PHASE_TICK, 10, stage_tick},
-                     {RKN_PHASE_STEP_END, 100, stage_end_step}, {RKN_PHASE_DRAW, -10, stage_draw},
+                     {RKN_PHASE_STEP_END, 100, stage_end_step}, {RKN_PHASE_DRAW, -20, remember_changes},
+                     {RKN_PHASE_DRAW, -10, stage_draw}, {RKN_PHASE_DRAW, 90, check_changes},
                      {RKN_PHASE_DRAW, 100, sprites_end_frame}, {RKN_PHASE_AFTER_SWAP, -900, columns_unbind},
                      {RKN_PHASE_WORLD_REPLACED, -900, restore}),
            .start = start, .resume = resume, .stop = columns_unbind, .release = columns_release);

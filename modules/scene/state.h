@@ -79,6 +79,7 @@ typedef struct {
     uint32_t *generations; // 0 where nobody lives.
     uint64_t *alive;
     uint64_t removals;
+    uint64_t changes_before_draw;
     rkn_array(column *) used; // Those with a record, in the records' order.
     rkn_array(column *) columns;
     column refused;       // Always empty; stands in where a type could not have a column.

@@ -309,7 +309,18 @@ static void tools_list_components_with_their_types(void **unused) {
     assert_int_equal(rkn_entity_after(bat).generation, 0);
 }
 
-TESTS(cmocka_unit_test(components_are_added_read_replaced_and_removed),
+static void make_one_enemy(void) { make_enemy(1); }
+
+static void an_entity_made_in_draw_is_reported(void **state) {
+    engine_start(NULL);
+    engine_frame_with(RKN_PHASE_TICK, make_one_enemy);
+    assert_int_equal(engine_logged("`draw` created"), 0);
+    engine_frame_with(RKN_PHASE_DRAW, make_one_enemy);
+    assert_logged("`draw` created");
+}
+
+TESTS(cmocka_unit_test(an_entity_made_in_draw_is_reported),
+      cmocka_unit_test(components_are_added_read_replaced_and_removed),
       cmocka_unit_test(stale_and_null_entities_are_caught),
       cmocka_unit_test(aliases_of_one_struct_are_different_components),
       cmocka_unit_test(two_structs_of_one_name_are_refused),
