@@ -59,8 +59,11 @@ bool image_decode(const char *name, rkn_bytes file, rkn_image *image) {
     *image = (rkn_image){0};
     int width = 0, height = 0;
     if (file.size == 0) return rkn_fail("%s: the file is empty", name);
-    if (file.size > INT_MAX || !stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL))
+    if (file.size > INT_MAX || !stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL)) {
+        if (file.size >= 6 && memcmp((const char *)file.data + 4, "\xe0\xa5", 2) == 0)
+            return rkn_fail("%s: this is an Aseprite file; load it with rkn_sheet_load()", name);
         return rkn_fail("%s: not a PNG, JPEG, TGA or BMP image, or its header is damaged", name);
+    }
     if (height < 0 && height > INT_MIN) height = -height; // A BMP whose rows run from the top.
     if (width < 1 || height < 1 || width > RKN_MAX_TEXTURE_SIZE || height > RKN_MAX_TEXTURE_SIZE)
         return rkn_fail("%s: the image is %dx%d; each side must be from 1 to %d", name, width, height,

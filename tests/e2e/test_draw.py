@@ -204,7 +204,8 @@ class Viewer(support.Case):
         header = b"IHDR" + struct.pack(">IIBBBBB", 20000, 10, 8, 6, 0, 0, 0)
         vast = encoded(self.SAMPLE)[:12] + header + struct.pack(">I", zlib.crc32(header)) + encoded(self.SAMPLE)[33:]
         for name, contents, cause in (("notes.txt", "hello", "PNG, JPEG"), ("empty.png", "", "is empty"),
-                                      ("text.png", "hello", "not a PNG"), ("vast.png", vast, "20000x10")):
+                                      ("text.png", "hello", "not a PNG"), ("vast.png", vast, "20000x10"),
+                                      ("hero.png", b"\x80\0\0\0\xe0\xa5" + bytes(122), "Aseprite.*rkn_sheet_load")):
             self.assertRegex(self.view(self.write(name, contents), status=1).stderr, f"{name}.*{cause}")
         self.view("absent.png", status=1)
         self.assertFalse((self.folder / "out.png").exists())
