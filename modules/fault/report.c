@@ -161,7 +161,11 @@ static void append_backtrace(report *made) {
     const rkn_fault_frame *frames = made->frames;
     uint32_t count = made->fault.frame_count;
     if (count > 0) report_append(made, "\n  backtrace:");
-    for (uint32_t i = 0, next; i < count; i = next) {
+    // How the engine came to call the game is the same in every report.
+    uint32_t shown = count;
+    for (uint32_t i = 0; i < count; i++)
+        if (frames[i].in_game) shown = i + 1;
+    for (uint32_t i = 0, next; i < shown; i = next) {
         for (next = i + 1; next < count && frames[next].offset == frames[i].offset &&
                            frames[next].line == frames[i].line &&
                            frames[next].function == frames[i].function;)
@@ -193,8 +197,9 @@ void report_compose(report *made, const char *outcome) {
     snprintf(made->message, sizeof made->message, "%.*s", (int)sizeof made->message - 1, made->text);
     report_append(made, " %s", outcome);
     append_cause(made);
-    report_append(made, "\n  in %s, frame %" PRIu64 ", step %" PRIu64 ", scene %s", phase_name(fault->phase),
-                  fault->frame, fault->step, *fault->scene ? fault->scene : "(none)");
+    report_append(made, "\n  in %s, frame %" PRIu64 ", step %" PRIu64, phase_name(fault->phase), fault->frame,
+                  fault->step);
+    if (*fault->scene) report_append(made, ", scene %s", fault->scene);
     report_append(made, "\n  last memory operation: %s",
                   *fault->last_memory_operation ? fault->last_memory_operation : "none");
     append_backtrace(made);
