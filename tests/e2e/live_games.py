@@ -26,7 +26,7 @@ def talker(word=None, before=""):
 
 def documented(page, marker):
     """The block of code in a page of the manual that holds `marker`."""
-    blocks = re.findall(r"^```\w*\n(.*?)^```", (support.ROOT / "docs" / page).read_text(), re.M | re.S)
+    blocks = re.findall(r"^```[\w ]*\n(.*?)^```", (support.ROOT / "docs" / page).read_text(), re.M | re.S)
     return next(block for block in blocks if marker in block)
 
 
