@@ -3,10 +3,6 @@
 
 static const rkn_color ambient = 0x6c6c9cff;
 
-static rkn_color faded(rkn_color color, float alpha) {
-    return (color & 0xffffff00) | (rkn_color)((float)(color & 255) * glm_clamp(alpha, 0, 1));
-}
-
 static void draw_sight(vec2s eye, const guard *watcher) {
     enum { RAYS = 24 };
     vec2s fan[RAYS + 2] = {eye};
@@ -47,7 +43,8 @@ static void draw_light(const game *g) {
     rkn_draw_clear(ambient);
     rkn_each (entity, (lamp, light)) {
         vec2s pos = rkn_drawn_pos(entity);
-        float scale = light->radius / 32 * (1 + 0.03F * sinf((float)rkn_time_world() * 9 + (float)entity.index));
+        float scale =
+            light->radius / 32 * (1 + 0.03F * sinf((float)rkn_time_world() * 9 + (float)entity.index));
         rkn_draw_sprite(.texture = g->glow, .pos = glms_vec2_sub(pos, corner), .centered = true,
                         .scale_x = scale, .scale_y = scale, .tint = light->color, .blend = RKN_BLEND_ADD,
                         .filter = RKN_FILTER_LINEAR);
@@ -67,7 +64,8 @@ static void draw_icon(const game *g, int picture, float x) {
 
 static void draw_hud(const game *g) {
     rkn_draw_rect(.rect = {0, 0, WIDTH, 17}, .color = 0x181425b0);
-    for (int i = 0; i < HEARTS; i++) draw_label("♥", 6 + 9 * (float)i, i < g->hearts ? 0xff4858ff : 0x3a4466ff);
+    for (int i = 0; i < HEARTS; i++)
+        draw_label("♥", 6 + 9 * (float)i, i < g->hearts ? 0xff4858ff : 0x3a4466ff);
     draw_icon(g, PICTURE_COIN, 38);
     draw_label(rkn_text_format("%d", g->coins), 53, 0xfee761ff);
     float x = 70;
@@ -79,13 +77,13 @@ static void draw_hud(const game *g) {
                   .align = RKN_ALIGN_RIGHT, .color = 0xc0cbdcff);
     float remaining = (float)rkn_timer_remaining(g->arrival);
     if (g->depth == 0)
-        rkn_draw_text(.text = "Steal the crown. Keep out of the guards' light.", .pos = rkn_vec2(WIDTH / 2.0F, 160),
-                      .face = RKN_FACE_PIXEL, .size = 8, .outline = 1, .align = RKN_ALIGN_CENTER,
-                      .color = faded(0xfff6e0ff, remaining * 2));
+        rkn_draw_text(.text = "Steal the crown. Keep out of the guards' light.",
+                      .pos = rkn_vec2(WIDTH / 2.0F, 160), .face = RKN_FACE_PIXEL, .size = 8, .outline = 1,
+                      .align = RKN_ALIGN_CENTER, .color = rkn_color_fade(0xfff6e0ff, remaining * 2));
 
     float darkness = rkn_scene_next() ? rkn_scene_progress() : (remaining - 2.1F) / 0.4F;
     if (!rkn_entity_alive(g->level)) darkness = 1;
-    rkn_draw_rect(.rect = {0, 0, WIDTH, HEIGHT}, .color = faded(0x181425ff, darkness));
+    rkn_draw_rect(.rect = {0, 0, WIDTH, HEIGHT}, .color = rkn_color_fade(0x181425ff, darkness));
 }
 
 void draw(const game *g) {

@@ -53,11 +53,10 @@ static void place_guard(const rkn_object *object) {
     rkn_add(person, lamp, .radius = 30, .color = 0xffe0b090);
     guard *added = rkn_add(person, guard, .stops = {object->pos}, .stop_count = 1,
                            .speed = rkn_property_float(object->properties, "speed", 30));
-    for (int i = 0; added->stop_count < (int)RKN_COUNT(added->stops); i++) {
-        const rkn_property *stop = rkn_property_find(object->properties, rkn_text_format("patrol[%d]", i));
-        if (!stop) break;
-        added->stops[added->stop_count++] = stop->point;
-    }
+    int count = rkn_property_int(object->properties, "patrol", 0);
+    for (int i = 0; i < count && added->stop_count < (int)RKN_COUNT(added->stops); i++)
+        added->stops[added->stop_count++] =
+            rkn_property_point(object->properties, rkn_text_format("patrol[%d]", i), object->pos);
 }
 
 static void place_object(game *g, const rkn_object *object) {
@@ -79,7 +78,7 @@ static void place_object(game *g, const rkn_object *object) {
     if (!strcmp(type, "Pillar")) place_obstacle(g, object, (thing){0}, PICTURE_PILLAR, base);
 }
 
-static bool is_taken(game *g, const char *id) {
+static bool is_taken(const game *g, const char *id) {
     rkn_list_each (taken, &g->taken)
         if (!strcmp(*taken, id)) return true;
     return false;
@@ -103,7 +102,10 @@ static void populate(game *g, const rkn_level_loaded *event) {
 
 void enter_level(game *g) {
     rkn_level_info info;
-    if (!rkn_tilemap_level_at(g->map, g->depth, &info)) return;
+    if (!rkn_tilemap_level_at(g->map, g->depth, &info)) {
+        rkn_log_error("the map has no level %zu", g->depth + 1);
+        return;
+    }
     rkn_subscribe(rkn_level_loaded, populate);
     g->level = rkn_level_spawn(.map = g->map, .name = info.name, .solid = "Walls", .tags = "spikes");
     g->arrival = rkn_timer_start(.seconds = 2.5F);
