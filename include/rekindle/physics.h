@@ -47,6 +47,8 @@ typedef struct {
     vec2s ground_normal;
     uint32_t tags;      // Of all the grid cells that it hit or overlaps.
     rkn_entity dropped; // The one-way body that it is falling through.
+    bool on_one_way;    // Its ground is one that it can `drop` through.
+    uint8_t reserved[3];
 } rkn_body;
 
 #define RKN_BODY_DEFAULTS \

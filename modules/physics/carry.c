@@ -28,8 +28,8 @@ static void push_ahead(void *user, mover *other) {
     double distance = dot(self->delta, met.normal), needed = distance * self->reach - met.gap;
     if (needed <= 0) return;
 
-    contacts_note(other, &(obstacle){met, self->pusher, self->pusher->entity, self->pusher->body->layer, 0},
-                  0);
+    contacts_note(
+        other, &(obstacle){met, self->pusher, self->pusher->entity, self->pusher->body->layer, 0, false}, 0);
     vector from = corner_of(other->box);
     shove(other, scaled(met.normal, needed), self->depth + 1);
     if (dot(difference(corner_of(other->box), from), met.normal) < needed - slop_at(other->box))

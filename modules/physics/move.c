@@ -27,15 +27,16 @@ static void sweep_body(void *user, mover *near) {
         return;
     hull shape = hull_of_mover(near);
     if (hull_sweep(&shape, &way->self->box, way->delta, way->slop, &way->first.impact))
-        way->first = (obstacle){way->first.impact, near, near->entity, near->body->layer, 0};
+        way->first = (obstacle){way->first.impact, near, near->entity, near->body->layer, 0, shape.one_way};
 }
 
 static double sweep_tile(void *user, const tile *met) {
     sweep *way = user;
     if (!met->shape->trigger && !(way->drops && met->shape->one_way) &&
         hull_sweep(&met->hull, &way->self->box, way->delta, way->slop, &way->first.impact))
-        way->first = (obstacle){way->first.impact, NULL, met->owner->entity, met->owner->grid->layer,
-                                met->shape->tags};
+        way->first = (obstacle){way->first.impact,  NULL,
+                                met->owner->entity, met->owner->grid->layer,
+                                met->shape->tags,   met->shape->one_way};
     return lesser(greater(way->first.impact.time, 0), 1);
 }
 
@@ -117,6 +118,7 @@ static void raise_flags(mover *self, const obstacle *met) {
     body->tags |= met->tags;
     if (is_ground(normal)) {
         body->on_ground = true;
+        body->on_one_way = met->one_way;
         body->ground = met->entity;
         body->ground_normal = narrowed(normal);
     } else if (normal.y >= least_ground_facing) {
@@ -169,7 +171,7 @@ static bool slide(mover *self, vector delta, bool by_own_velocity) {
 void move_passively(mover *self, vector delta) { slide(self, delta, false); }
 
 static void leave_ground(rkn_body *body) {
-    body->on_ground = false;
+    body->on_ground = body->on_one_way = false;
     body->ground = (rkn_entity){0};
     body->ground_normal = rkn_vec2(0, 0);
 }

@@ -44,6 +44,7 @@ typedef struct {
     mover *body;
     rkn_entity entity;
     uint32_t layer, tags;
+    bool one_way;
 } obstacle;
 
 typedef struct {

@@ -73,17 +73,12 @@ static void run(rkn_body *body, float direction, float dt) {
     body->velocity.x = approach(body->velocity.x, direction * RUN_SPEED, acceleration * dt);
 }
 
-// Planks and lifts are thin: there is air just below them.
-static bool stands_on_plank(vec2s pos) {
-    return !rkn_overlap(.box = {pos.x - 5, pos.y + 9, 10, 1}, .mask = SOLID);
-}
-
 static void jump(const game *g, hero *ember, rkn_body *body, vec2s pos) {
     if (rkn_pressed("jump")) ember->buffered_jump = JUMP_BUFFER;
     if (body->on_ground && body->velocity.y >= 0) ember->coyote = COYOTE_TIME;
     if (ember->buffered_jump <= 0 || ember->coyote <= 0) return;
 
-    if (rkn_stick("move").y > 0.6F && body->on_ground && stands_on_plank(pos)) {
+    if (rkn_stick("move").y > 0.6F && body->on_one_way) {
         body->drop = true;
         ember->coyote = ember->buffered_jump = 0;
         return;

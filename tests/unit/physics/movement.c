@@ -94,7 +94,10 @@ static void dropping_goes_through_one_plank_and_never_through_rock(void **unused
     static const float floors[] = {16, 32, 32};
     for (size_t i = 0; i < RKN_COUNT(floors); i++) {
         engine_frames(1);
+        assert_int_equal(hero.body->on_one_way, i < 2);
         hero.body->drop = true;
+        engine_frames(1);
+        assert_false(hero.body->on_one_way);
         engine_frames(30);
         assert_true(hero.pos->y == floors[i] && hero.body->on_ground && !hero.body->drop);
     }
