@@ -38,6 +38,12 @@ struct op {
     op *next;
 };
 
+typedef struct {
+    const uint8_t *from;
+    uint8_t *to;
+    size_t count, from_stride, to_stride;
+} batch;
+
 // One run over a state. It is the first member of whatever deals with the pointers and handles.
 typedef struct pass pass;
 struct pass {
@@ -87,6 +93,21 @@ label pass_place(const pass *run, const op *step, const uint8_t *from);
 
 // Once for each step, however many items it applies to.
 void pass_warn(pass *run, op *step, const uint8_t *from, const char *format, ...) RKN_PRINTF(4, 5);
+
+// By far the commonest change of type, and one that cannot overflow.
+bool op_is_int_to_float(const op *step);
+
+static inline void int_to_float(const uint8_t *from, uint8_t *to) {
+    int32_t whole;
+    memcpy(&whole, from, sizeof whole);
+    float real = (float)whole;
+    memcpy(to, &real, sizeof real);
+}
+
+// shuffle.c
+
+// Writes every byte of `to`, or none if the plan does not suit.
+bool shuffle_try(const plan *steps, batch items);
 
 // Many pointers and handles are equal, and finding out what one means is slow.
 typedef struct {

@@ -96,12 +96,6 @@ void pass_warn(pass *run, op *step, const uint8_t *from, const char *format, ...
 
 // Running
 
-typedef struct {
-    const uint8_t *from;
-    uint8_t *to;
-    size_t count, from_stride, to_stride;
-} batch;
-
 // As two moves that overlap, when `size` is between `chunk` and twice that.
 RKN_INLINE void copy_each(batch items, size_t size, size_t chunk) {
     for (size_t i = 0; i < items.count; i++, items.from += items.from_stride, items.to += items.to_stride) {
@@ -135,21 +129,16 @@ static bool is_plain(const rkn_field *field, rkn_kind kind) {
     return field->type->kind == kind && field->type->size == 4 && !field->bit_count;
 }
 
-static bool is_int_to_float(const op *step) {
+bool op_is_int_to_float(const op *step) {
     return step->kind == OP_NUMBER && is_plain(&step->from, RKN_KIND_SIGNED) &&
            is_plain(&step->to, RKN_KIND_FLOAT);
 }
 
-// By far the commonest change of type, and one that cannot overflow.
 static void run_int_to_float(const op *step, batch items) {
     const uint8_t *from = items.from + step->from.offset;
     uint8_t *to = items.to + step->to.offset;
-    for (size_t i = 0; i < items.count; i++, from += items.from_stride, to += items.to_stride) {
-        int32_t whole;
-        memcpy(&whole, from, sizeof whole);
-        float real = (float)whole;
-        memcpy(to, &real, sizeof real);
-    }
+    for (size_t i = 0; i < items.count; i++, from += items.from_stride, to += items.to_stride)
+        int_to_float(from, to);
 }
 
 static void run_number(op *step, pass *run, const uint8_t *from, uint8_t *to) {
@@ -232,7 +221,7 @@ static void run_steps(const plan *steps, pass *run, batch items) {
         if (step->constant) source.from = step->constant, source.from_stride = 0;
         if (step->kind == OP_COPY) {
             run_copy(step, source);
-        } else if (is_int_to_float(step)) {
+        } else if (op_is_int_to_float(step)) {
             run_int_to_float(step, source);
         } else {
             for (size_t i = 0; i < items.count; i++)
@@ -244,14 +233,15 @@ static void run_steps(const plan *steps, pass *run, batch items) {
 static void run_whole(const plan *steps, pass *run, batch items) {
     if (plan_is_copy(steps, items.from_stride, items.to_stride))
         memcpy(items.to, items.from, items.count * items.to_stride);
-    else
+    else if (!shuffle_try(steps, items))
         run_batches(steps, run, items, true);
 }
 
 // Whether it neither warns nor calls its pass, so that several threads can run it at once.
 static bool is_pure(const plan *steps) {
     for (const op *step = steps->first; step; step = step->next)
-        if (step->kind == OP_LOOP ? !is_pure(&step->body) : step->kind != OP_COPY && !is_int_to_float(step))
+        if (step->kind == OP_LOOP ? !is_pure(&step->body)
+                                  : step->kind != OP_COPY && !op_is_int_to_float(step))
             return false;
     return true;
 }

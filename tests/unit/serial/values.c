@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include <rekindle/migrate.h>
 #include <rekindle/schema.h>
 #include <rekindle/serial.h>
 
@@ -96,6 +97,46 @@ static void a_large_array_is_checked_and_migrated_in_every_piece(void **state) {
     rkn_free(to);
 }
 
+typedef struct {
+    char tag[3];
+    int hp;
+    char name[21];
+    short level;
+    double gone;
+    char code[7];
+} old_hero;
+
+typedef struct {
+    char code[7];
+    short level;
+    int stamina;
+    char name[21];
+    long long fresh[3];
+    float hp;
+    char tag[3];
+} new_hero;
+
+RKN_DEFAULT(new_hero, .stamina = 100);
+
+static void many_items_migrate_to_the_same_bytes_as_each_alone(void **state) {
+    engine_start("log.level=error");
+    enum { COUNT = 203 };
+    static old_hero old[COUNT];
+    static new_hero together[COUNT + 1], alone[COUNT + 1];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof old; i++) ((uint8_t *)old)[i] = (uint8_t)test_random(&seed);
+    memset(together, 0xaa, sizeof together);
+    memset(alone, 0xaa, sizeof alone);
+    for (size_t i = 0; i < COUNT; i++) convert(&old[i], &alone[i]);
+
+    rkn_buffer bytes = {0};
+    assert_true(rkn_encode(&bytes, &old[0], COUNT));
+    assert_true(rkn_decode(rkn_buffer_bytes(&bytes), &together[0], COUNT, NULL));
+    rkn_buffer_free(&bytes);
+    assert_memory_equal(together, alone, sizeof alone);
+    assert_true(together[COUNT - 1].stamina == 100 && together[COUNT - 1].hp == (float)old[COUNT - 1].hp);
+}
+
 static void a_value_may_point_into_the_world(void **state) {
     engine_start(NULL);
     link from = {rkn_new_array(link, 4) + 3, 1}, to;
@@ -181,6 +222,7 @@ static void handles_travel_as_their_text_or_load_as_null(void **state) {
 TESTS(cmocka_unit_test(padding_and_unused_members_never_reach_the_bytes),
       cmocka_unit_test(pointers_among_the_items_follow_them),
       cmocka_unit_test(a_large_array_is_checked_and_migrated_in_every_piece),
+      cmocka_unit_test(many_items_migrate_to_the_same_bytes_as_each_alone),
       cmocka_unit_test(a_value_may_point_into_the_world), cmocka_unit_test(numbers_at_the_edges_saturate),
       cmocka_unit_test(a_pointer_in_a_union_without_a_tag_fails_by_name),
       cmocka_unit_test(handles_travel_as_their_text_or_load_as_null))
