@@ -97,7 +97,8 @@ typedef struct {
 typedef enum {
     RKN_RENDER_CAN_DRAW = 1, // Without it, reading gives only what a target was last cleared to.
     RKN_RENDER_CAN_SHADE = 2,
-    RKN_RENDER_CAN_KEEP = 4, // It has buffers, which are worth having only where sending quads is dear.
+    RKN_RENDER_CAN_KEEP = 4,  // It has buffers, which are worth having only where sending quads is dear.
+    RKN_RENDER_USES_HEAP = 8, // A hint: making an image takes that much from malloc(), and clears it.
 } rkn_render_ability;
 
 typedef struct {

@@ -4,11 +4,13 @@
 
 #include <rekindle/loop.h>
 
-enum { BAND_TEXELS = 1 << 16 };
+enum { BAND_TEXELS = 1 << 15, BAND_BYTES = BAND_TEXELS * 4 };
 
 void staging_discard(loaded_texture *loaded) {
     if (loaded->image && loaded->back_end == draw->back_end) rkn_render_image_destroy(loaded->image);
     loaded->image = 0;
+    rkn_free(loaded->room);
+    loaded->room = NULL;
 }
 
 static bool is_worth_staging(const rkn_image *source) {
@@ -17,11 +19,30 @@ static bool is_worth_staging(const rkn_image *source) {
            source->height <= draw->renderer.max_size;
 }
 
+// A software GL driver clears a new image in one call, which is quick only if the heap has pages to spare
+// that the system has already supplied. So they are asked for first, a band at a time. True while there are
+// more.
+static bool warm_heap(loaded_texture *loaded) {
+    size_t size = image_bytes(&loaded->source) + BAND_BYTES;
+    if (!(draw->renderer.abilities & RKN_RENDER_USES_HEAP) || loaded->warm_bytes >= size) return false;
+    if (loaded->warm_bytes == 0) {
+        rkn_free(rkn_realloc(NULL, size)); // glibc keeps blocks of a size only once it has seen one freed.
+        loaded->room = rkn_realloc(NULL, size);
+    }
+    if (!loaded->room) return false;
+    size_t band = size - loaded->warm_bytes < BAND_BYTES ? size - loaded->warm_bytes : BAND_BYTES;
+    __builtin_memset(loaded->room + loaded->warm_bytes, 0, band);
+    loaded->warm_bytes += band;
+    return true;
+}
+
 static bool begin(loaded_texture *loaded) {
+    loaded->rows_sent = 0;
+    if (warm_heap(loaded)) return true;
+    staging_discard(loaded);
     rkn_render_image_desc desc = {loaded->source.width, loaded->source.height, 1, false};
     loaded->image = rkn_render_image_create(&desc);
     loaded->back_end = draw->back_end;
-    loaded->rows_sent = 0;
     return loaded->image != 0;
 }
 

@@ -46,6 +46,8 @@ typedef struct {
     uint32_t image; // While it is being staged.
     uint32_t back_end;
     int32_t rows_sent;
+    uint8_t *room; // See warm_heap().
+    size_t warm_bytes;
 } loaded_texture;
 
 typedef struct {

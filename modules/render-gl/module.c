@@ -9,10 +9,11 @@
 RKN_STATE(gl_state, gl);
 
 static void info(rkn_render_info *out, size_t size) {
+    bool is_software = strstr(gl->device, "llvmpipe") || strstr(gl->device, "softpipe");
     const rkn_render_info own = {.name = rkn_intern("gl"),
                                  .device = gl->device,
-                                 .abilities =
-                                     RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE | RKN_RENDER_CAN_KEEP,
+                                 .abilities = RKN_RENDER_CAN_DRAW | RKN_RENDER_CAN_SHADE |
+                                              RKN_RENDER_CAN_KEEP | (is_software ? RKN_RENDER_USES_HEAP : 0),
                                  .max_size = gl->max_size,
                                  .max_pages = MAX_PAGES};
     RKN_WRITE_OUT(out, size, own);

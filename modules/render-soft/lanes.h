@@ -59,17 +59,21 @@ RKN_INLINE ints clamp_to_ints(doubles first, doubles second, double most) {
                                    _mm256_cvttpd_epi32(_mm256_min_pd(_mm256_max_pd(second, zero), high)));
 }
 
-// The gather instruction is slower than eight loads on AMD, and on Intel since Downfall was patched. Without
-// `volatile` the compiler would extract the indices from their register, which is slower again.
+// The gather instruction is slower than eight loads on AMD, and on Intel since Downfall was patched.
+RKN_INLINE pixels gather_listed(const uint32_t *from, const volatile uint32_t *at) {
+#define LANE(i) _mm256_set1_epi32((int)from[at[i]])
+#define PAIR(i) _mm256_blend_epi32(LANE(i), LANE((i) + 1), 0xaa)
+#define HALF(i) _mm256_blend_epi32(PAIR(i), PAIR((i) + 2), 0xcc)
+    return (pixels)_mm256_blend_epi32(HALF(0), HALF(4), 0xf0);
+}
+
+// Without `volatile` the compiler would extract the indices from their register, which is slower again.
 RKN_INLINE pixels gather(const uint32_t *from, ints at) {
     volatile union {
         ints all;
         uint32_t each[LANES];
     } index = {at};
-#define LANE(i) _mm256_set1_epi32((int)from[index.each[i]])
-#define PAIR(i) _mm256_blend_epi32(LANE(i), LANE((i) + 1), 0xaa)
-#define HALF(i) _mm256_blend_epi32(PAIR(i), PAIR((i) + 2), 0xcc)
-    return (pixels)_mm256_blend_epi32(HALF(0), HALF(4), 0xf0);
+    return gather_listed(from, index.each);
 }
 
 // The same, when each index is below LANES.
@@ -132,6 +136,9 @@ RKN_INLINE pixels gather(const uint32_t *from, ints at) {
     return (pixels){from[at[0]], from[at[1]], from[at[2]], from[at[3]]};
 }
 
+RKN_INLINE pixels gather_listed(const uint32_t *from, const uint32_t *at) {
+    return gather(from, (ints)load(at));
+}
 RKN_INLINE pixels gather_near(const uint32_t *from, ints at) { return gather(from, at); }
 
 #endif

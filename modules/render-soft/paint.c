@@ -8,7 +8,7 @@ enum { TILE_STRIDE = TILE_WIDTH + 8, TILE_VECTORS = TILE_WIDTH / LANES };
 _Static_assert(TILE_WIDTH <= 256 && TILE_HEIGHT <= 256, "a place in a tile fits two bytes");
 
 // Spans are cut into runs of one length for every instruction set, so that coordinates round alike.
-enum { RUN = 8, MAX_RUNS = (TILE_HEIGHT + 1) * TILE_WIDTH / RUN };
+enum { RUN = 8, MAX_RUNS = (TILE_HEIGHT + 1) * TILE_WIDTH / RUN, RUNS_AT_ONCE = 192 };
 
 // The runs that one shape covers, in columns.
 typedef struct {
@@ -183,21 +183,32 @@ RKN_INLINE void find_crossings(const tile *into, const command *piece, crossings
     }
 }
 
+// Each row writes `most` runs, and the next overwrites those that were too many.
+RKN_INLINE uint32_t *spread_rows(uint32_t *next, const uint32_t *starts, const uint32_t *counts, int32_t rows,
+                                 int32_t most) {
+    for (int32_t y = 0; y < rows; next += counts[y++])
+        for (int32_t run = 0; run < most; run += LANES)
+            store(next + run, (pixels)((LANE_NUMBERS + run) * RUN) + starts[y]);
+    return next;
+}
+
 // Lists the runs that the spans take. One loop over that list has no branch to mispredict, where a loop
 // for each row would have one in every few runs.
 static size_t list_runs(tile *into, const command *piece) {
     crossings rows;
     find_crossings(into, piece, &rows);
     run_list *list = &into->list;
-    const int32_t width = piece->width;
-    uint32_t *next = list->places;
-    for (int32_t y = piece->y, end = y + piece->height; y < end; y++) {
-        int32_t left = min_int(rows.cut[0][y], rows.cut[1][y]),
-                right = max_int(rows.cut[0][y], rows.cut[1][y]);
-        for (int32_t x = 0; x < width; x += LANES * RUN)
-            store(next + x / RUN, (pixels)(LANE_NUMBERS * RUN + (left + x + (y << 8) + (right << 16))));
-        next += (uint32_t)(right - left + RUN - 1) / RUN;
+    uint32_t starts[TILE_HEIGHT + LANES], counts[TILE_HEIGHT + LANES];
+    const int32_t top = piece->y, height = piece->height;
+    for (int32_t y = 0; y < height; y += LANES) {
+        pixels a = load((uint32_t *)&rows.cut[0][top + y]), b = load((uint32_t *)&rows.cut[1][top + y]);
+        pixels swap = (a ^ b) & (pixels)((ints)a > (ints)b), left = a ^ swap, right = b ^ swap;
+        store(starts + y, left | (pixels)(LANE_NUMBERS + top + y) << 8 | right << 16);
+        store(counts + y, (right - left + RUN - 1) / RUN);
     }
+    uint32_t *next = piece->width <= LANES * RUN
+                         ? spread_rows(list->places, starts, counts, height, LANES)
+                         : spread_rows(list->places, starts, counts, height, TILE_WIDTH / RUN);
     store(next, splat(0));
 
     const size_t count = (size_t)(next - list->places);
@@ -223,21 +234,45 @@ RKN_INLINE channels sample_linear(const shape *form, floats u, floats v) {
     return mix(above, below, weight_at(v, top));
 }
 
+typedef struct {
+    floats u, v;
+} coordinates;
+
+// Of one vector of a run, which begins `part` pixels in.
+RKN_INLINE coordinates run_coordinates(const run_list *list, const shape *form, size_t run, int32_t part) {
+    return (coordinates){
+        clamp(list->u[run] + from_column(part) * (float)form->u.per_x, (float)(form->width - 1)),
+        clamp(list->v[run] + from_column(part) * (float)form->v.per_x, (float)(form->height - 1))};
+}
+
+// Two short loops over a few runs. In one, the wait from a coordinate to its pixel would be longer than
+// the processor can look ahead.
+RKN_INLINE void nearest_runs(tile *into, const shape *form, brush with, size_t first, size_t count,
+                             int32_t part) {
+    const run_list *list = &into->list;
+    _Alignas(64) uint32_t found[RUNS_AT_ONCE][LANES];
+    for (size_t i = 0; i < count; i++) {
+        coordinates at = run_coordinates(list, form, first + i, part);
+        store(found[i], (pixels)(to_ints(at.v) * form->stride + to_ints(at.u)));
+    }
+    for (size_t i = 0; i < count; i++)
+        put(with, into->pixels + list->places[first + i] + part,
+            keep_first(shade(with, gather_listed(form->texels, found[i])),
+                       (int32_t)list->lengths[first + i] - part));
+}
+
 RKN_INLINE void spans(tile *into, const command *piece, brush with, command_kind kind) {
     const size_t count = list_runs(into, piece);
     const run_list *list = &into->list;
     const shape form = *piece->shape;
     const pixels solid = shade(with, splat(*form.texels));
     for (int32_t part = 0; part < RUN; part += LANES) {
-        const floats u_along = from_column(part) * (float)form.u.per_x,
-                     v_along = from_column(part) * (float)form.v.per_x;
-        for (size_t i = 0; i < count; i++) {
-            floats u = clamp(list->u[i] + u_along, (float)(form.width - 1));
-            floats v = clamp(list->v[i] + v_along, (float)(form.height - 1));
-            pixels source = solid;
-            if (kind == COMMAND_SPANS)
-                source = shade(with, gather(form.texels, to_ints(v) * form.stride + to_ints(u)));
-            if (kind == COMMAND_SPANS_LINEAR) source = shade_mixed(with, sample_linear(&form, u, v));
+        for (size_t i = 0; kind == COMMAND_SPANS && i < count; i += RUNS_AT_ONCE)
+            nearest_runs(into, &form, with, i, count - i < RUNS_AT_ONCE ? count - i : RUNS_AT_ONCE, part);
+        for (size_t i = 0; kind != COMMAND_SPANS && i < count; i++) {
+            coordinates at = run_coordinates(list, &form, i, part);
+            pixels source =
+                kind == COMMAND_SPANS_FILL ? solid : shade_mixed(with, sample_linear(&form, at.u, at.v));
             put(with, into->pixels + list->places[i] + part,
                 keep_first(source, (int32_t)list->lengths[i] - part));
         }

@@ -1,6 +1,6 @@
 # Rekindle's side of each group. tools/bench builds the peers.
 benchmarks = []
-foreach group : ['entity', 'gl', 'memory', 'particles', 'physics', 'serial', 'snapshot', 'soft', 'text', 'tilemap']
+foreach group : ['entity', 'files', 'gl', 'memory', 'particles', 'physics', 'serial', 'snapshot', 'soft', 'text', 'tilemap']
   if fs.exists(group / 'ours.c')
     benchmarks += executable('bench-' + group, group / 'ours.c', dependencies: embed_dep,
       override_options: 'optimization=3', build_by_default: false)

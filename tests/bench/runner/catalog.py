@@ -118,6 +118,7 @@ GROUPS = {
         Workload("arena-frame", (MALLOC,), 10),
         Workload("pool-churn", (MALLOC,), 2),
     ),
+    "files": (),
     "startup": (Workload("first-frame", (LOVE_STARTUP,), 3, memory_target=5),),
     "reload": (Workload("reload", target=1 / 1.1),),
 }
