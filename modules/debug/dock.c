@@ -1,4 +1,4 @@
-// The layout: a toolbar in the corner, the panels down the right, and the timeline along the bottom.
+// The layout: the panels down the right, a toolbar beside them, and the timeline along the bottom.
 #include "state.h"
 
 #include <math.h>
@@ -42,7 +42,7 @@ static void show_toolbar(rkn_rect room) {
     float colliders = button_width("Colliders"), drawing = button_width("Debug draw");
     float width = SUMMARY_WIDTH + colliders + drawing + 16;
     if (width > room.w) return;
-    rkn_rect card = cut_left(&room, width), rest = inset(card, 6, 6);
+    rkn_rect card = cut_right(&room, width), rest = inset(card, 6, 6);
     paint_card(card);
     frame_summary(cut_left(&rest, SUMMARY_WIDTH));
     debug->markers.colliders ^=

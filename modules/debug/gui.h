@@ -6,7 +6,7 @@
 #include <rekindle/draw.h>
 #include <rekindle/text.h>
 
-#define COLOR_PANEL 0x15171ef5U
+#define COLOR_PANEL 0x15171efaU
 #define COLOR_WELL 0x00000050U
 #define COLOR_EDGE 0xffffff1cU
 #define COLOR_FAINT 0xffffff0bU

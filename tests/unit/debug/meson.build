@@ -1,0 +1,4 @@
+unit_tests += {
+  'debug-overlay': {'sources': files('overlay.c')},
+  'debug-drawing': {'sources': files('drawing.c')},
+}
