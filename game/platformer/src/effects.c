@@ -20,26 +20,27 @@ static rkn_texture particle(const char *name) {
 }
 
 void puff_dust(vec2s pos, uint32_t count) {
-    rkn_particles_burst(.pos = pos, .area = {{8, 0}}, .count = count, .texture = particle("puff"), .size = 4,
+    rkn_particles_burst(.pos = pos, .area = {8, 0}, .count = count, .texture = particle("puff"), .size = 4,
                         .end_scale = 0.3F, .life = 0.35F, .life_spread = 0.12F, .speed = 26,
                         .speed_spread = 14, .direction = UP, .direction_spread = 1.5F, .drag = 3,
-                        .color = faded(CREAM, 0.7F), .layer = LAYER_DUST);
+                        .color = rkn_color_fade(CREAM, 0.7F), .layer = LAYER_DUST);
 }
 
 void burst_sparks(vec2s pos, uint32_t count, float speed, rkn_color color) {
     rkn_particles_burst(.pos = pos, .count = count, .texture = particle("spark"), .end_scale = 0.2F,
                         .life = 0.3F + speed / 200, .life_spread = 0.2F, .speed = speed,
-                        .speed_spread = speed / 2, .drag = 2.5F, .gravity = {{0, 50}}, .color = color,
-                        .end_color = faded(ORANGE, 0.4F), .blend = RKN_BLEND_ADD, .layer = LAYER_LIGHT);
+                        .speed_spread = speed / 2, .drag = 2.5F, .gravity = {0, 50}, .color = color,
+                        .end_color = rkn_color_fade(ORANGE, 0.4F), .blend = RKN_BLEND_ADD,
+                        .layer = LAYER_LIGHT);
 }
 
 // A flame's light, and the embers that rise from it.
 void set_alight(rkn_entity entity, vec2s offset, float size) {
-    rkn_add(entity, glow, .offset = offset, .radius = 32 * size, .color = faded(ORANGE, 0.4F));
-    rkn_add(entity, rkn_emitter, .pos = moved(offset, 0, -4), .area = {{6 * size, 4}},
-            .rate = 9 * size * size, .size = 1, .life = 0.7F * size, .life_spread = 0.3F, .speed = 16,
-            .speed_spread = 8, .direction = UP, .direction_spread = 0.5F, .color = CREAM,
-            .end_color = faded(ORANGE, 0), .blend = RKN_BLEND_ADD, .layer = LAYER_LIGHT);
+    rkn_add(entity, glow, .offset = offset, .radius = 32 * size, .color = rkn_color_fade(ORANGE, 0.4F));
+    rkn_add(entity, rkn_emitter, .pos = moved(offset, 0, -4), .area = {6 * size, 4}, .rate = 9 * size * size,
+            .size = 1, .life = 0.7F * size, .life_spread = 0.3F, .speed = 16, .speed_spread = 8,
+            .direction = UP, .direction_spread = 0.5F, .color = CREAM, .end_color = rkn_color_fade(ORANGE, 0),
+            .blend = RKN_BLEND_ADD, .layer = LAYER_LIGHT);
 }
 
 void float_words(vec2s pos, const char *text) { rkn_add(rkn_spawn(pos), floating_words, .text = text); }
@@ -49,7 +50,7 @@ void start_weather(const char *kind) {
     rkn_each (entity, (const weather, old)) rkn_entity_destroy(entity);
     rkn_entity entity = rkn_spawn(rkn_camera_main()->pos);
     rkn_add(entity, weather, .kind = kind);
-    rkn_emitter *air = rkn_add(entity, rkn_emitter, .area = {{2 * SCREEN_WIDTH, 1.5F * SCREEN_HEIGHT}},
+    rkn_emitter *air = rkn_add(entity, rkn_emitter, .area = {2 * SCREEN_WIDTH, 1.5F * SCREEN_HEIGHT},
                                .life = 4, .fade_in = 0.2F, .speed = 20, .speed_spread = 8, .direction = 2.1F,
                                .direction_spread = 0.3F, .layer = LAYER_DUST);
     if (strcmp(kind, "leaves") == 0) {
@@ -93,5 +94,5 @@ void draw_effects(void) {
     }
     rkn_each (entity, (const floating_words, words))
         draw_words(.text = words->text, .pos = rkn_drawn_pos(entity), .align = RKN_ALIGN_CENTER,
-                   .color = faded(CREAM, 3 * (1.5F - words->age)), .layer = LAYER_WORDS);
+                   .color = rkn_color_fade(CREAM, 3 * (1.5F - words->age)), .layer = LAYER_WORDS);
 }

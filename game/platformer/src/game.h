@@ -113,10 +113,6 @@ static inline float swing(float turns) {
     return rkn_ease(RKN_EASE_IN_OUT_SINE, 1 - fabsf(1 - 2 * (turns - floorf(turns))));
 }
 
-static inline rkn_color faded(rkn_color color, float opacity) {
-    return (color & 0xffffff00U) | (rkn_color)((float)(color & 0xffU) * fminf(fmaxf(opacity, 0), 1));
-}
-
 static inline vec2s moved(vec2s pos, float x, float y) { return rkn_vec2(pos.x + x, pos.y + y); }
 
 #define draw_words(...)                                                                                  \

@@ -10,7 +10,7 @@ rkn_entity spawn_hero(vec2s pos) {
     rkn_add(entity, hero, .hearts = HEARTS);
     rkn_add(entity, rkn_body, .box = {-5, -14, 10, 14}, .layer = HERO, .mask = SOLID,
             .detects = PROP | ENEMY);
-    rkn_add(entity, rkn_sprite, .origin = {{8, 20}}, .layer = LAYER_HERO);
+    rkn_add(entity, rkn_sprite, .origin = {8, 20}, .layer = LAYER_HERO);
     rkn_animate(entity, .sheet = rkn_sheet_load("sprites/hero.json"), .tag = "idle");
     set_alight(entity, rkn_vec2(0, -10), 1);
     return entity;
@@ -117,7 +117,7 @@ static void show(rkn_entity entity, const hero *ember, const rkn_body *body, flo
     at->scale_x = 1 - ember->stretch;
     at->scale_y = 1 + ember->stretch;
     if (direction != 0) sprite->flip_x = direction < 0;
-    sprite->tint = faded(RKN_WHITE, (int)(ember->safe * 14) % 2 ? 0.35F : 1);
+    sprite->tint = rkn_color_fade(RKN_WHITE, (int)(ember->safe * 14) % 2 ? 0.35F : 1);
 
     bool sprints = body->on_ground && fabsf(body->velocity.x) > RUN_SPEED / 2;
     if (sprints && rkn_time_ticks() % 10 == 0) puff_dust(at->pos, 1);

@@ -16,7 +16,7 @@ static vec2s feet_of(const rkn_object *object) {
 rkn_entity place(const rkn_object *object, const char *tag, int layer) {
     rkn_entity entity = rkn_spawn(feet_of(object));
     rkn_add(entity, placed, .home = feet_of(object));
-    rkn_add(entity, rkn_sprite, .origin = {{object->rect.w / 2, object->rect.h}}, .layer = layer);
+    rkn_add(entity, rkn_sprite, .origin = {object->rect.w / 2, object->rect.h}, .layer = layer);
     rkn_animate(entity, .sheet = rkn_sheet_load(rkn_text_format("sprites/%s.json", object->type)), .tag = tag,
                 .start = object->rect.x / 97);
     return entity;
@@ -24,7 +24,7 @@ rkn_entity place(const rkn_object *object, const char *tag, int layer) {
 
 static void place_wall(float x, float level_height) {
     rkn_entity wall = rkn_spawn(rkn_vec2(x, 0));
-    rkn_add(wall, placed, .home = {{x, 0}});
+    rkn_add(wall, placed, .home = {x, 0});
     rkn_add(wall, rkn_body, .kind = RKN_BODY_STATIC, .box = {0, -level_height, 16, 3 * level_height});
 }
 

@@ -33,7 +33,7 @@ static void draw(const game *g) {
     draw_effects();
     if (g->daylight == 1) return;
     rkn_draw_push_screen();
-    rkn_draw_rect(.rect = {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}, .color = faded(INK, 1 - g->daylight),
+    rkn_draw_rect(.rect = {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}, .color = rkn_color_fade(INK, 1 - g->daylight),
                   .layer = LAYER_CURTAIN);
     rkn_draw_pop();
 }

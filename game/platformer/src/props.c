@@ -33,8 +33,8 @@ static void place_lift(const rkn_object *object) {
     rkn_entity entity = place(object, "idle", LAYER_PROPS);
     rkn_rect size = object->rect;
     rkn_add(entity, lift,
-            .travel = {{rkn_property_float(object->properties, "travel_x", 0),
-                        rkn_property_float(object->properties, "travel_y", 0)}},
+            .travel = {rkn_property_float(object->properties, "travel_x", 0),
+                       rkn_property_float(object->properties, "travel_y", 0)},
             .seconds = fmaxf(rkn_property_float(object->properties, "seconds", 3), 0.1F));
     rkn_add(entity, rkn_body, .kind = RKN_BODY_KINEMATIC, .box = {-size.w / 2, -size.h, size.w, size.h},
             .one_way = true, .detects = 0);
@@ -57,7 +57,7 @@ void place_props(game *g) {
     rkn_each_object (object, level, "lift") place_lift(&object);
     rkn_each_object (object, level, "coin") {
         rkn_entity spark = place_prop(&object, SPARK, "spin", 14, 14);
-        rkn_add(spark, glow, .offset = {{0, -6}}, .radius = 10, .color = faded(AMBER, 0.3F));
+        rkn_add(spark, glow, .offset = {0, -6}, .radius = 10, .color = rkn_color_fade(AMBER, 0.3F));
         g->visit.score.sparks_in_level++;
     }
 }

@@ -8,7 +8,7 @@ static void add_picture(const char *path) {
 // Ember stands on the ledge that both pictures have.
 static void add_ember(void) {
     rkn_entity ember = rkn_spawn(rkn_vec2(80, 148));
-    rkn_add(ember, rkn_sprite, .origin = {{8, 20}}, .layer = LAYER_HERO);
+    rkn_add(ember, rkn_sprite, .origin = {8, 20}, .layer = LAYER_HERO);
     rkn_animate(ember, .sheet = rkn_sheet_load("sprites/hero.json"), .tag = "idle");
     set_alight(ember, rkn_vec2(0, -10), 1);
 }
@@ -23,7 +23,7 @@ static void enter_title(game *g) {
 static void draw_title(const game *g) {
     float drop = rkn_ease_between(RKN_EASE_OUT_BACK, -60, 6, g->scene_seconds / 0.9F);
     float bob = 2 * swing(g->scene_seconds / 3);
-    rkn_draw_sprite(.texture = rkn_texture_load("ui/logo.png"), .pos = {{76, drop + bob}},
+    rkn_draw_sprite(.texture = rkn_texture_load("ui/logo.png"), .pos = {76, drop + bob},
                     .layer = LAYER_WORDS);
 }
 
@@ -47,7 +47,7 @@ static void enter_ending(game *g) {
     add_picture("ui/ending.png");
     add_ember();
     rkn_entity beacon = rkn_spawn(rkn_vec2(52, 148));
-    rkn_add(beacon, rkn_sprite, .origin = {{16, 64}});
+    rkn_add(beacon, rkn_sprite, .origin = {16, 64});
     rkn_animate(beacon, .sheet = rkn_sheet_load("sprites/beacon.json"), .tag = "lit");
     set_alight(beacon, rkn_vec2(0, -42), 2.5F);
     start_weather("snow");
@@ -67,11 +67,11 @@ static void draw_ending(const game *g) {
         rkn_text_format("%d of %d sparks, in %s", all.sparks, all.sparks_in_level, clock_text(all.seconds)),
         "Thank you for playing!",
     };
-    draw_words(.text = "Dawn", .pos = {{160, 10}}, .size = 16, .outline = 2, .align = RKN_ALIGN_CENTER,
-               .layer = LAYER_WORDS, .color = faded(AMBER, g->scene_seconds - 0.3F));
+    draw_words(.text = "Dawn", .pos = {160, 10}, .size = 16, .outline = 2, .align = RKN_ALIGN_CENTER,
+               .layer = LAYER_WORDS, .color = rkn_color_fade(AMBER, g->scene_seconds - 0.3F));
     for (size_t i = 0; i < RKN_COUNT(lines); i++)
-        draw_words(.text = lines[i], .pos = {{160, 34 + 12 * (float)i}}, .align = RKN_ALIGN_CENTER,
-                   .layer = LAYER_WORDS, .color = faded(CREAM, g->scene_seconds - 1 - (float)i));
+        draw_words(.text = lines[i], .pos = {160, 34 + 12 * (float)i}, .align = RKN_ALIGN_CENTER,
+                   .layer = LAYER_WORDS, .color = rkn_color_fade(CREAM, g->scene_seconds - 1 - (float)i));
 }
 
 void go_to_ending(void) {
