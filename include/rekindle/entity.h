@@ -198,6 +198,7 @@ RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
 #define RKN_ADD_(entity, type, ...)                                                                     \
     __extension__({                                                                                     \
         _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+        _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                                          \
         __typeof__(type) rkn_value = {RKN_SECOND_(RKN_COMPONENT_##type) __VA_ARGS__};                   \
         void *rkn_added = rkn_add_(entity, RKN_COMPONENT(type), sizeof rkn_value);                      \
         _Pragma("GCC diagnostic pop")                                                                   \
