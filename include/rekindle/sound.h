@@ -90,6 +90,7 @@ typedef struct {
     void (*voice_seek)(rkn_voice voice, double seconds);
 
     bool (*music_play)(const rkn_music_desc *desc, size_t size);
+    void (*music_stop)(float fade);
     rkn_voice (*music_voice)(void);
     rkn_sound (*music_sound)(void);
 
@@ -177,12 +178,13 @@ RKN_INLINE bool rkn_music_play_with(const rkn_music_desc *desc) {
 }
 #define rkn_music_play(...) RKN_CALL(rkn_music_play_with, rkn_music_desc, RKN_MUSIC_DEFAULTS, __VA_ARGS__)
 
+RKN_INLINE void rkn_music_stop(float fade) { rkn_sound_table()->music_stop(fade); }
+
 // The piece as a voice, to seek it or to change its pitch; and its sound. Null when there is none, or once it
 // has been told to stop.
 RKN_INLINE rkn_voice rkn_music_voice(void) { return rkn_sound_table()->music_voice(); }
 RKN_INLINE rkn_sound rkn_music_sound(void) { return rkn_sound_table()->music_sound(); }
 
-RKN_INLINE void rkn_music_stop(float fade) { rkn_voice_fade_out(rkn_music_voice(), fade); }
 RKN_INLINE bool rkn_music_playing(void) { return rkn_voice_playing(rkn_music_voice()); }
 RKN_INLINE double rkn_music_time(void) { return rkn_voice_time(rkn_music_voice()); }
 

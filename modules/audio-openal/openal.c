@@ -15,16 +15,23 @@ enum {
     RETRY_NS = 1000 * 1000 * 1000,
 };
 
+// Zeroed is closed.
 typedef struct {
-    ALCdevice *device; // NULL while there is none.
+    ALCdevice *device;
     ALCcontext *context;
-    const char *device_name;
+    const char *name;
     ALuint source;
     ALuint buffers[MAX_BLOCKS]; // A ring, of which `queued` end at `next`.
     uint32_t next, queued;
-    uint32_t blocks, blocks_wanted;
-    bool playing, headless;
-    rkn_audio_pace pace;
+    bool playing;
+} output;
+
+typedef struct {
+    output out;
+    const char *wanted_device; // "" for the default.
+    uint32_t blocks, wanted_blocks;
+    bool silent;
+    rkn_audio_pace pace; // While there is no device.
     uint64_t retry_at_ns;
 } openal_state;
 
@@ -33,33 +40,29 @@ RKN_STATE(openal_state, openal);
 // The device
 
 static void close_device(void) {
-    if (openal->source) alDeleteSources(1, &openal->source);
-    if (openal->buffers[0]) alDeleteBuffers(MAX_BLOCKS, openal->buffers);
-    if (openal->context) {
+    if (openal->out.source) alDeleteSources(1, &openal->out.source);
+    if (openal->out.buffers[0]) alDeleteBuffers(MAX_BLOCKS, openal->out.buffers);
+    if (openal->out.context) {
         alcMakeContextCurrent(NULL);
-        alcDestroyContext(openal->context);
+        alcDestroyContext(openal->out.context);
     }
-    if (openal->device) alcCloseDevice(openal->device);
-    *openal = (openal_state){.device_name = "none",
-                             .blocks = openal->blocks_wanted,
-                             .blocks_wanted = openal->blocks_wanted,
-                             .headless = openal->headless,
-                             .pace = openal->pace};
+    if (openal->out.device) alcCloseDevice(openal->out.device);
+    openal->out = (output){0};
 }
 
 static bool make_source(void) {
     // The mix is finished: it wants no limiter and no virtual speakers.
     const ALCint wishes[] = {
         ALC_FREQUENCY, RKN_AUDIO_RATE, ALC_REFRESH, 100, ALC_OUTPUT_LIMITER_SOFT, ALC_FALSE, 0};
-    openal->context = alcCreateContext(openal->device, wishes);
-    if (!openal->context || !alcMakeContextCurrent(openal->context))
+    openal->out.context = alcCreateContext(openal->out.device, wishes);
+    if (!openal->out.context || !alcMakeContextCurrent(openal->out.context))
         return rkn_fail("the sound device refuses to play (OpenAL error %#x)",
-                        (unsigned)alcGetError(openal->device));
+                        (unsigned)alcGetError(openal->out.device));
     if (!alIsExtensionPresent("AL_EXT_FLOAT32")) return rkn_fail("this OpenAL cannot play floats");
-    alGenBuffers(MAX_BLOCKS, openal->buffers);
-    alGenSources(1, &openal->source);
+    alGenBuffers(MAX_BLOCKS, openal->out.buffers);
+    alGenSources(1, &openal->out.source);
     if (alIsExtensionPresent("AL_SOFT_direct_channels"))
-        alSourcei(openal->source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
+        alSourcei(openal->out.source, AL_DIRECT_CHANNELS_SOFT, AL_TRUE);
     ALenum error = alGetError();
     return error == AL_NO_ERROR || rkn_fail("cannot make a source (OpenAL error %#x)", (unsigned)error);
 }
@@ -67,39 +70,44 @@ static bool make_source(void) {
 // A device takes a whole period at once, and the queue must outlast that.
 static void fit_queue_to_device(void) {
     ALCint periods_a_second = 0;
-    alcGetIntegerv(openal->device, ALC_REFRESH, 1, &periods_a_second);
+    alcGetIntegerv(openal->out.device, ALC_REFRESH, 1, &periods_a_second);
     if (periods_a_second <= 0) return;
     uint32_t least = 2 * RKN_AUDIO_RATE / RKN_AUDIO_BLOCK_FRAMES / (uint32_t)periods_a_second + 1;
     if (least > openal->blocks) openal->blocks = least < MAX_BLOCKS ? least : MAX_BLOCKS;
 }
 
 static bool open_device(void) {
-    openal->device = alcOpenDevice(NULL);
-    if (!openal->device) return rkn_fail("no sound device can be opened, so the game is silent");
+    if (*openal->wanted_device) openal->out.device = alcOpenDevice(openal->wanted_device);
+    bool falls_back = *openal->wanted_device && !openal->out.device;
+    if (!openal->out.device) openal->out.device = alcOpenDevice(NULL);
+    if (!openal->out.device) return rkn_fail("no sound device can be opened, so the game is silent");
     if (!make_source()) {
         close_device();
         return false;
     }
-    const char *name = alcGetString(openal->device, ALC_ALL_DEVICES_SPECIFIER);
-    openal->device_name = rkn_intern(name ? name : "default");
+    const char *name = alcGetString(openal->out.device, ALC_ALL_DEVICES_SPECIFIER);
+    openal->out.name = rkn_intern(name ? name : "default");
+    if (falls_back)
+        rkn_log_warn("there is no sound device \"%s\"; using \"%s\"", openal->wanted_device,
+                     openal->out.name);
     fit_queue_to_device();
     return true;
 }
 
 static bool is_connected(void) {
     ALCint connected = ALC_TRUE;
-    alcGetIntegerv(openal->device, ALC_CONNECTED, 1, &connected);
+    alcGetIntegerv(openal->out.device, ALC_CONNECTED, 1, &connected);
     return connected;
 }
 
 static void keep_a_device(void) {
-    if (openal->device && !is_connected()) {
-        rkn_log_warn("the sound device \"%s\" has gone; looking for another", openal->device_name);
+    if (openal->out.device && !is_connected()) {
+        rkn_log_warn("the sound device \"%s\" has gone; looking for another", openal->out.name);
         close_device();
     }
-    if (openal->device || openal->headless || rkn_os_now_ns() < openal->retry_at_ns) return;
+    if (openal->out.device || openal->silent || rkn_os_now_ns() < openal->retry_at_ns) return;
     if (open_device())
-        rkn_log_info("sound goes on through \"%s\"", openal->device_name);
+        rkn_log_info("sound goes on through \"%s\"", openal->out.name);
     else
         openal->retry_at_ns = rkn_os_now_ns() + RETRY_NS;
 }
@@ -108,64 +116,67 @@ static void keep_a_device(void) {
 
 static ALint source_value(ALenum key) {
     ALint value = 0;
-    alGetSourcei(openal->source, key, &value);
+    alGetSourcei(openal->out.source, key, &value);
     return value;
 }
 
 static void take_back_played(void) {
     ALuint played[MAX_BLOCKS];
-    if (openal->playing && source_value(AL_SOURCE_STATE) != AL_PLAYING) {
+    if (openal->out.playing && source_value(AL_SOURCE_STATE) != AL_PLAYING) {
         // It ran dry. Start afresh, with a longer queue, so that a slow machine does not keep crackling.
-        alSourceRewind(openal->source);
-        alSourcei(openal->source, AL_BUFFER, 0);
-        openal->queued = 0;
-        openal->playing = false;
-        if (openal->blocks < 2 * openal->blocks_wanted && openal->blocks < MAX_BLOCKS) openal->blocks++;
+        alSourceRewind(openal->out.source);
+        alSourcei(openal->out.source, AL_BUFFER, 0);
+        openal->out.queued = 0;
+        openal->out.playing = false;
+        if (openal->blocks < 2 * openal->wanted_blocks && openal->blocks < MAX_BLOCKS) openal->blocks++;
     }
-    ALint count = openal->playing ? source_value(AL_BUFFERS_PROCESSED) : 0;
+    ALint count = openal->out.playing ? source_value(AL_BUFFERS_PROCESSED) : 0;
     if (count <= 0) return;
-    alSourceUnqueueBuffers(openal->source, count, played);
-    openal->queued -= (uint32_t)count;
+    alSourceUnqueueBuffers(openal->out.source, count, played);
+    openal->out.queued -= (uint32_t)count;
 }
 
 static bool ready(void) {
     keep_a_device();
-    if (!openal->device) return rkn_audio_pace_ready(&openal->pace, openal->blocks, rkn_os_now_ns());
+    if (!openal->out.device) return rkn_audio_pace_ready(&openal->pace, openal->blocks, rkn_os_now_ns());
     take_back_played();
-    return openal->queued < openal->blocks;
+    return openal->out.queued < openal->blocks;
 }
 
 static void write_block(const rkn_audio_block *block) {
-    if (!openal->device) {
+    if (!openal->out.device) {
         rkn_audio_pace_write(&openal->pace, rkn_os_now_ns());
         return;
     }
-    ALuint buffer = openal->buffers[openal->next];
-    openal->next = (openal->next + 1) % MAX_BLOCKS;
+    ALuint buffer = openal->out.buffers[openal->out.next];
+    openal->out.next = (openal->out.next + 1) % MAX_BLOCKS;
     alBufferData(buffer, AL_FORMAT_STEREO_FLOAT32, block, sizeof *block, RKN_AUDIO_RATE);
-    alSourceQueueBuffers(openal->source, 1, &buffer);
-    if (++openal->queued < openal->blocks || openal->playing) return;
-    alSourcePlay(openal->source);
-    openal->playing = true;
+    alSourceQueueBuffers(openal->out.source, 1, &buffer);
+    if (++openal->out.queued < openal->blocks || openal->out.playing) return;
+    alSourcePlay(openal->out.source);
+    openal->out.playing = true;
 }
 
 static void info(rkn_audio_info *out, size_t size) {
-    const rkn_audio_info own = {"openal", openal->device_name, openal->blocks, !openal->headless};
+    const rkn_audio_info own = {"openal", openal->out.name ? openal->out.name : "none", openal->blocks,
+                                !openal->silent};
     memcpy(out, &own, size < sizeof own ? size : sizeof own);
 }
 
 static bool start(void) {
     double latency = rkn_config_number("audio.latency");
-    openal->blocks = openal->blocks_wanted =
+    openal->blocks = openal->wanted_blocks =
         (uint32_t)lround(latency * RKN_AUDIO_RATE / RKN_AUDIO_BLOCK_FRAMES);
-    openal->device_name = "none";
-    openal->headless = rkn_loop_launch()->headless;
-    return openal->headless || open_device();
+    openal->wanted_device = rkn_config_text("audio.device");
+    openal->silent = rkn_loop_launch()->headless && strcmp(rkn_config_place("audio.device"), "--set") != 0;
+    return openal->silent || open_device();
 }
 
 static const rkn_audio_api table = {.info = info, .ready = ready, .write = write_block};
 
 RKN_MODULE("openal", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_AUDIO_INTERFACE, table)),
-           RKN_SETTINGS({"audio.latency", "0.04", "Seconds of sound mixed ahead. Raise it if sound crackles.",
+           RKN_SETTINGS({"audio.device", "",
+                         .help = "OpenAL's name for the sound device; empty for the default."},
+                        {"audio.latency", "0.04", "Seconds of sound mixed ahead. Raise it if sound crackles.",
                          RKN_SETTING_NUMBER, .min = 0.01F, .max = 0.25F}),
            .start = start, .release = close_device);

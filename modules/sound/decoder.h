@@ -33,4 +33,4 @@ size_t decoder_read(decoder *self, float *samples, size_t count);
 bool decoder_seek(decoder *self, uint64_t frame);
 
 // One bad float would silence the whole mix, or deafen.
-static inline float sane_sample(float value) { return value >= -16 && value <= 16 ? value : 0; }
+static inline float sane_sample(float value) { return value > 1 ? 1 : value >= -1 ? value : value < -1 ? -1 : 0; }

@@ -66,6 +66,7 @@ static const rkn_sound_api table = {
     .voice_time = voice_time,
     .voice_seek = voice_seek,
     .music_play = music_play,
+    .music_stop = music_stop,
     .music_voice = music_voice,
     .music_sound = music_sound,
     .bus_volume = bus_volume,

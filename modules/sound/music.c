@@ -40,6 +40,12 @@ static void adjust(voice *piece, const rkn_music_desc *desc) {
     piece->loop_end = desc->loop_end;
 }
 
+void music_stop(float fade) {
+    if (!may_change()) return;
+    for (uint32_t slot = RKN_MAX_VOICES; slot < ALL_VOICES; slot++)
+        if (voice_at(slot)->serial) voice_end(slot, fade);
+}
+
 bool music_play(const rkn_music_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_music_desc, desc, size, RKN_MUSIC_DEFAULTS);
     const char *path = desc->path ? desc->path : rkn_asset_path(desc->sound);
@@ -55,7 +61,7 @@ bool music_play(const rkn_music_desc *desc, size_t size) {
     uint32_t slot = quietest_slot();
     voice_end(slot, 0);
     if (!rkn_asset_request(.kind = SOUND_KIND, .path = path, .group = asset_group(slot)).id) return false;
-    if (old < ALL_VOICES && old != slot) voice_end(old, desc->fade);
+    music_stop(desc->fade);
 
     voice piece = {.bus = rkn_intern("music"), .sound = {asset.id}, .pitch = 1};
     adjust(&piece, desc);

@@ -104,6 +104,7 @@ void voice_seek(rkn_voice handle, double seconds);
 
 // music.c
 bool music_play(const rkn_music_desc *desc, size_t size);
+void music_stop(float fade);
 void music_let_go(uint32_t slot);
 rkn_voice music_voice(void);
 rkn_sound music_sound(void);
