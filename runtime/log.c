@@ -186,6 +186,13 @@ static void listen(const char *name, rkn_log_listener *listener) {
         rkn_log_warn("the log has %d listeners, and no room for %s", MAX_LISTENERS, name);
 }
 
+static bool muffle(bool (*run)(void)) {
+    platform_lock(HOST_LOCK_LOG);
+    bool result = log_state.level > RKN_LOG_DEBUG ? platform_run_without_stderr(run) : run();
+    platform_unlock(HOST_LOCK_LOG);
+    return result;
+}
+
 static void switch_file(const char *path) {
     if (path == log_state.file_path) return;
     log_state.file_path = path;
@@ -244,4 +251,5 @@ const rkn_log_api log_table = {
     .assertion_failed = assertion_failed,
     .take_assertion = take_assertion,
     .listen = listen,
+    .muffle = muffle,
 };

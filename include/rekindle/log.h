@@ -37,6 +37,7 @@ typedef struct {
     void (*assertion_failed)(const char *condition, const char *place, const char *function);
     const char *(*take_assertion)(void);
     void (*listen)(const char *name, rkn_log_listener *listener);
+    bool (*muffle)(bool (*run)(void));
 } rkn_log_api;
 
 #define RKN_LOG_INTERFACE "rkn.log/1", "host", 0, RKN_REQUIRED
@@ -78,3 +79,7 @@ RKN_INLINE const char *rkn_log_take_assertion(void) { return rkn_log_table()->ta
 RKN_INLINE void rkn_log_listen(const char *name, rkn_log_listener *listener) {
     rkn_log_table()->listen(name, listener);
 }
+
+// Returns run(), and meanwhile discards what libraries print on standard error, unless log.level is `debug`
+// or `trace`. It holds the log's lock: `run` must not log.
+RKN_INLINE bool rkn_log_muffle(bool (*run)(void)) { return rkn_log_table()->muffle(run); }

@@ -28,4 +28,5 @@ static void write_block(const rkn_audio_block *block) {
 
 static const rkn_audio_api table = {.info = info, .ready = ready, .write = write_block};
 
-RKN_MODULE("null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_AUDIO_INTERFACE, table)));
+RKN_MODULE("null", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_AUDIO_INTERFACE, table)),
+           RKN_SETTINGS({"audio.*", NULL, .help = "For the back ends that play; this one ignores them."}));

@@ -76,18 +76,21 @@ static void fit_queue_to_device(void) {
     if (least > openal->blocks) openal->blocks = least < MAX_BLOCKS ? least : MAX_BLOCKS;
 }
 
+static bool open_wanted(void) { return (openal->out.device = alcOpenDevice(openal->wanted_device)) != NULL; }
+static bool open_default(void) { return (openal->out.device = alcOpenDevice(NULL)) != NULL; }
+
+// Where there is no sound card, ALSA prints a screenful.
 static bool open_device(void) {
-    if (*openal->wanted_device) openal->out.device = alcOpenDevice(openal->wanted_device);
-    bool falls_back = *openal->wanted_device && !openal->out.device;
-    if (!openal->out.device) openal->out.device = alcOpenDevice(NULL);
-    if (!openal->out.device) return rkn_fail("no sound device can be opened, so the game is silent");
+    bool has_wanted = *openal->wanted_device && rkn_log_muffle(open_wanted);
+    if (!has_wanted && !rkn_log_muffle(open_default))
+        return rkn_fail("no sound device can be opened, so the game is silent");
     if (!make_source()) {
         close_device();
         return false;
     }
     const char *name = alcGetString(openal->out.device, ALC_ALL_DEVICES_SPECIFIER);
     openal->out.name = rkn_intern(name ? name : "default");
-    if (falls_back)
+    if (*openal->wanted_device && !has_wanted)
         rkn_log_warn("there is no sound device \"%s\"; using \"%s\"", openal->wanted_device,
                      openal->out.name);
     fit_queue_to_device();

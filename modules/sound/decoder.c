@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MAX_CHANNELS = 8, CHUNK_FRAMES = 512 };
+enum { MAX_CHANNELS = 8, CHUNK_FRAMES = 512, FLAC_DEPTH_AT = 20 };
 
 // The file, for libsndfile
 
@@ -24,14 +24,32 @@ static sf_count_t file_read(void *data, sf_count_t size, void *user) {
     if (size <= 0 || self->offset >= file_size(self)) return 0;
     int64_t count = rkn_reader_read(self->reader, (uint64_t)self->offset, data, (size_t)size);
     if (count < 0) return 0;
+    for (int64_t i = 0; self->depth_patch[1] && i < 2; i++) {
+        int64_t at = FLAC_DEPTH_AT + i - self->offset;
+        if (at >= 0 && at < count) ((uint8_t *)data)[at] = self->depth_patch[i];
+    }
     self->offset += count;
     return count;
 }
 
 // Opening
 
+// libsndfile refuses a FLAC file of 12 or 20 bits by its header alone. It decodes each frame by the depth
+// that the frame itself states, so it is told that the header says 24.
+static void disguise_flac_depth(decoder *self) {
+    uint8_t head[FLAC_DEPTH_AT + 2];
+    if (rkn_reader_read(self->reader, 0, head, sizeof head) != sizeof head || memcmp(head, "fLaC", 4) != 0)
+        return;
+    const uint8_t *field = head + FLAC_DEPTH_AT; // Five bits across two bytes: the depth less one.
+    int depth = ((field[0] & 1) << 4 | field[1] >> 4) + 1;
+    if (depth != 12 && depth != 20) return;
+    self->depth_patch[0] = field[0] | 1;
+    self->depth_patch[1] = (field[1] & 0x0f) | 0x70;
+}
+
 static bool open_format(decoder *self) {
     if (file_size(self) == 0) return rkn_fail("%s: the file is empty", self->path);
+    disguise_flac_depth(self);
     SF_VIRTUAL_IO calls = {.get_filelen = file_size, .seek = file_seek, .read = file_read, .tell = file_tell};
     rkn_lock_enter(sound->opening);
     self->file = sf_open_virtual(&calls, SFM_READ, &self->info, self);

@@ -16,6 +16,7 @@ typedef struct {
     int64_t offset; // In the file's bytes.
     uint64_t frame; // The next to be read.
     uint32_t channels;
+    uint8_t depth_patch[2]; // If not zero, what is read at FLAC_DEPTH_AT.
 } decoder;
 
 // Errors name the path and the cause. A decoder that failed to open is closed.
@@ -33,4 +34,6 @@ size_t decoder_read(decoder *self, float *samples, size_t count);
 bool decoder_seek(decoder *self, uint64_t frame);
 
 // One bad float would silence the whole mix, or deafen.
-static inline float sane_sample(float value) { return value > 1 ? 1 : value >= -1 ? value : value < -1 ? -1 : 0; }
+static inline float sane_sample(float value) {
+    return value > 1 ? 1 : value >= -1 ? value : value < -1 ? -1 : 0;
+}

@@ -34,6 +34,9 @@ static void resume(void) {
     sound->mixer = NULL;
 }
 
+// Nothing is kept in the back end, and `resume` takes up the new one.
+static void provider_replaced(const char *module) { (void)module; }
+
 static void suspend(void) {
     if (sound->mixer) mixer_stop(sound->mixer);
 }
@@ -84,4 +87,5 @@ RKN_MODULE("sound", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_SOUND_INTERF
                      {RKN_PHASE_FRAME_END, 0, cues_hush_if_held}),
            RKN_SETTINGS({"volume.*", NULL, "The player's volume for a bus, such as master, music or effects.",
                          RKN_SETTING_NUMBER, .min = 0, .max = 1}),
-           .start = start, .resume = resume, .suspend = suspend, .stop = stop, .release = release);
+           .start = start, .resume = resume, .suspend = suspend, .stop = stop, .release = release,
+           .provider_replaced = provider_replaced);

@@ -42,6 +42,7 @@ bool platform_interrupted(void);
 size_t platform_page_size(void); // The processor's own, which divides RKN_PAGE_SIZE.
 uint64_t platform_random_seed(void);
 bool platform_stderr_has_color(void);
+bool platform_run_without_stderr(bool (*run)(void));
 
 // Paths. All are absolute and interned.
 

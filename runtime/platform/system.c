@@ -2,6 +2,7 @@
 #include "posix.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <sched.h>
@@ -178,6 +179,16 @@ size_t platform_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 uint64_t platform_random_seed(void) {
     uint64_t seed;
     return getrandom(&seed, sizeof seed, GRND_NONBLOCK) == sizeof seed ? seed : read_clock(CLOCK_REALTIME);
+}
+
+bool platform_run_without_stderr(bool (*run)(void)) {
+    int kept = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0), nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    bool diverted = kept >= 0 && nowhere >= 0 && dup2(nowhere, STDERR_FILENO) >= 0;
+    bool result = run();
+    if (diverted) dup2(kept, STDERR_FILENO);
+    if (kept >= 0) close(kept);
+    if (nowhere >= 0) close(nowhere);
+    return result;
 }
 
 bool platform_stderr_has_color(void) {

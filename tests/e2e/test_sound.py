@@ -7,7 +7,7 @@ import wave
 import numpy as np
 import support
 
-A_DEVICE = ("--headless", "--set", "audio.device=", "--set", "modules.render=null")
+A_DEVICE = ("--headless", "--set", "audio.device=", "--set", "modules.render=soft", "--set", "window.size=64x64")
 
 # Plays a ramp, and says where the music is each time that it has a new back end.
 SWAPPER = r"""
@@ -44,9 +44,9 @@ RKN_GAME(game, .init = init, .tick = tick);
 class Sound(support.Case):
     def setUp(self):
         super().setUp()
-        self.write("alsoft.conf", f"drivers = wave\nchannels = stereo\nsample-type = float32\n"
+        self.write("alsoft.conf", "channels = stereo\nsample-type = float32\n"
                                   f"[wave]\nfile = {self.folder}/out.wav\n")
-        self.environment["ALSOFT_CONF"] = str(self.folder / "alsoft.conf")
+        self.environment.update(ALSOFT_CONF=str(self.folder / "alsoft.conf"), ALSOFT_DRIVERS="wave")
         (self.folder / "assets").mkdir()
         with wave.open(str(self.folder / "assets/ramp.wav"), "wb") as file:  # A sample is its time, in minutes.
             file.setparams((1, 2, 1000, 0, "NONE", ""))
@@ -71,7 +71,7 @@ class Sound(support.Case):
             times.append(float(game.wait_for(rf"^{back_end} at (\S+)")[1]))
             self.assertGreater(times[-1], times[-2] + 0.3)
             if back_end == "openal":
-                support.wait_until(lambda: len(self.heard()) > 2000, "sound")
+                support.wait_until(lambda: len(self.heard()) > 2000, lambda: f"sound after:\n{game.output}")
                 self.assertAlmostEqual(np.median(self.heard()[:2000]) * 60, times[-1], delta=0.1)
         self.assertEqual(game.stop(), 0)
         self.assertNotIn("never freed", game.output)
@@ -87,9 +87,9 @@ class Sound(support.Case):
         shutil.copytree(support.ROOT / "game/examples/sound", self.folder / "example")
         self.rekindle("pack", "example", "-o", "packed")
         program = self.folder / "packed/sound"
-        done = self.rekindle("--ticks", 30, "--set", "modules.render=null", program=program, window=True,
-                             env={"ALSOFT_DRIVERS": "none"})
-        self.assertEqual(done.stderr.count("the game is silent"), 1, done.stderr)
+        done = self.rekindle("--ticks", 30, "--set", "modules.render=soft", program=program, window=True,
+                             env={"ALSOFT_DRIVERS": "alsa", "ALSA_CONFIG_PATH": str(self.write("no-cards.conf", ""))})
+        self.assertRegex(done.stderr, r"\A[^\n]*the game is silent[^\n]*\n\Z")
 
         game = self.start(*A_DEVICE, "--set", "volume.effects=0", program=program)
         support.wait_until(lambda: np.abs(self.heard()).max(initial=0) > 0.1, "music")

@@ -101,7 +101,6 @@ static void check_against_sox(const char *file) {
     } else if (!rkn_asset_ready(loaded)) {
         assert_logged(rkn_intern_printf("%s: cannot read this sound: ", strrchr(path, '/') + 1));
     }
-    print_message("%s: %zu %d\n", path, sox.count, rkn_asset_ready(loaded));
     free((void *)sox.frames);
 }
 

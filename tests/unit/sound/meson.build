@@ -1,5 +1,9 @@
 if libraries['sndfile'].found()
   unit_tests += {'sound-world': {'sources': files('world.c', 'waves.c')}}
+  unit_tests += {'sound-decoder': {
+    'sources': files('decoder.c', '../../../modules/sound/decoder.c'),
+    'libraries': ['sndfile'],
+  }}
 endif
 if libraries['sndfile'].found() and libraries['openal'].found()
   foreach topic : ['conformance', 'files', 'mixing', 'music']
