@@ -50,7 +50,7 @@ static float sample_at(const resampler_bench *bench, const float *window, uint64
         before += load(taps + i) * load(bench->weights[row] + i);
         after += load(taps + i) * load(bench->weights[row + 1] + i);
     }
-    float between = (float)((uint32_t)at % (1U << PHASE_SHIFT)) / (1U << PHASE_SHIFT);
+    float between = (float)((uint32_t)at % (1U << PHASE_SHIFT)) / (float)(1U << PHASE_SHIFT);
     lanes sum = before + (after - before) * between;
     return (sum[0] + sum[1]) + (sum[2] + sum[3]);
 }

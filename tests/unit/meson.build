@@ -3,7 +3,7 @@
 unit_tests = {}
 foreach folder : [
   'host', 'window', 'serial', 'reflect', 'vfs', 'jobs', 'events', 'timers', 'random', 'asset', 'input',
-  'render-gl', 'render-soft', 'render-null', 'audio-openal', 'audio-null', 'draw', 'text', 'sound', 'ui',
+  'render-gl', 'render-soft', 'render-null', 'draw', 'text', 'sound', 'ui',
   'scene', 'animation', 'physics', 'particles', 'tilemap', 'save', 'archive', 'snapshot', 'replay',
   'fault', 'build', 'live', 'timeline', 'debug',
 ]

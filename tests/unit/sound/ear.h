@@ -10,9 +10,9 @@ enum { LEFT, RIGHT };
 
 // In frames.
 #define SECOND ((size_t)RKN_AUDIO_RATE)
-#define TENTH (SECOND / 10)
+#define TENTH ((size_t)4800)
 #define STEP_FRAMES (SECOND / RKN_STEPS_PER_SECOND)
-#define RAMP_FRAMES (SECOND / 200)
+#define RAMP_FRAMES ((size_t)RKN_AUDIO_BLOCK_FRAMES)
 
 #define ON_OPENAL "modules.audio=openal", "audio.device=loopback"
 

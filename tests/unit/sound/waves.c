@@ -7,14 +7,25 @@
 
 void write_wav(const char *name, const float *samples, size_t frames, uint32_t channels, uint32_t rate) {
     uint32_t size = (uint32_t)(frames * channels * sizeof *samples);
-    uint32_t header[] = {
-        0, size + 36, 0, 0, 16, 3 | channels << 16, rate, rate * channels * 4, channels * 4 | 32 << 16,
-        0, size};
+    const struct {
+        char riff[4];
+        uint32_t riff_size;
+        char format[8];
+        uint32_t format_size, floats_and_channels, rate, bytes_a_second, stride_and_bits;
+        char data[4];
+        uint32_t size;
+    } header = {"RIFF",
+                size + 36,
+                "WAVEfmt ",
+                16,
+                3 | channels << 16,
+                rate,
+                rate * channels * 4,
+                channels * 4 | 32 << 16,
+                "data",
+                size};
     char *file = malloc(sizeof header + size), path[128];
-    memcpy(file, header, sizeof header);
-    memcpy(file, (char[4]){"RIFF"}, 4);
-    memcpy(file + 8, (char[8]){"WAVEfmt "}, 8);
-    memcpy(file + 36, (char[4]){"data"}, 4);
+    memcpy(file, &header, sizeof header);
     memcpy(file + sizeof header, samples, size);
     snprintf(path, sizeof path, "assets/%s", name);
     engine_write(path, file, sizeof header + size);
