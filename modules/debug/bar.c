@@ -99,7 +99,7 @@ static void paint_marks(const time_axis *axis, bool with_heads) {
         float x = roundf(axis_x(axis, (double)mark.position));
         rkn_color color = mark.kind < RKN_COUNT(mark_colors) ? mark_colors[mark.kind] : COLOR_SOFT;
         if (x < rect.x || x > rect.x + rect.w) continue;
-        paint_fill(rkn_rect_at(x, rect.y, with_heads ? 1 : 2, rect.h), faded(color, 0.8F));
+        paint_fill(rkn_rect_at(x, rect.y, with_heads ? 1 : 2, rect.h), rkn_color_fade(color, 0.8F));
         if (!with_heads) continue;
         rkn_draw_rect(.rect = {x - 3, rect.y + 3, 7, 7}, .rotation = 0.7854F, .color = color, .smooth = true);
         gui_tooltip(gui_hovers(rkn_rect_at(x - 5, rect.y, 11, rect.h)), mark.text);
@@ -110,8 +110,8 @@ static void paint_stretch(const time_axis *axis, uint64_t one_end, uint64_t othe
     rkn_rect band =
         axis_band(axis, fmin((double)one_end, (double)other_end), fmax((double)one_end, (double)other_end));
     if (band.w <= 0) return;
-    paint_round(band, 3, faded(COLOR_BLUE, 0.2F));
-    paint_outline(band, 3, faded(COLOR_BLUE, 0.9F));
+    paint_round(band, 3, rkn_color_fade(COLOR_BLUE, 0.2F));
+    paint_outline(band, 3, rkn_color_fade(COLOR_BLUE, 0.9F));
 }
 
 static void scrub(const time_axis *axis) {
@@ -190,7 +190,7 @@ static void show_condition(rkn_rect *row) {
                                        : "LIVE";
     rkn_color color = time->paused ? COLOR_ACCENT : time->looping ? COLOR_BLUE : COLOR_GREEN;
     rkn_rect badge = inset(cut_left(row, 74), 0, 3);
-    paint_round(badge, 9, faded(color, 0.16F));
+    paint_round(badge, 9, rkn_color_fade(color, 0.16F));
     paint_text_centered(badge, FONT_HEADING, color, word);
     cut_left(row, 12);
     paint_text(cut_left(row, 62), FONT_STRONG, COLOR_TEXT, clock_text(time->cursor, true));

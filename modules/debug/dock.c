@@ -40,11 +40,13 @@ rkn_rect dock_free_area(void) { return lay_out().rest; }
 
 static void show_toolbar(rkn_rect room) {
     float colliders = button_width("Colliders"), drawing = button_width("Debug draw");
-    float width = SUMMARY_WIDTH + colliders + drawing + 16;
+    float width = colliders + drawing + 16;
+    bool has_summary = width + SUMMARY_WIDTH <= room.w;
+    if (has_summary) width += SUMMARY_WIDTH;
     if (width > room.w) return;
     rkn_rect card = cut_right(&room, width), rest = inset(card, 6, 6);
     paint_card(card);
-    frame_summary(cut_left(&rest, SUMMARY_WIDTH));
+    if (has_summary) frame_summary(cut_left(&rest, SUMMARY_WIDTH));
     debug->markers.colliders ^=
         widget_button(cut_left(&rest, colliders), "Colliders", debug->markers.colliders,
                       "Show collision boxes, contacts and rays");

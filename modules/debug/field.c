@@ -84,7 +84,7 @@ bool field_show(rkn_rect rect) {
     line.w = width + 1;
     if (touch.pressed) move(field, rkn_text_offset_at(&desc, rkn_vec2(debug->gui.pointer.x - line.x, 1)));
     rkn_draw_push_clip(inset(rect, 2, 0));
-    if (field->all_selected) paint_fill(line, faded(COLOR_ACCENT, 0.35F));
+    if (field->all_selected) paint_fill(line, rkn_color_fade(COLOR_ACCENT, 0.35F));
     paint_text(line, FONT_CODE, COLOR_TEXT, field->text);
     paint_fill(rkn_rect_at(line.x + caret, line.y, 1, line.h), COLOR_TEXT);
     rkn_draw_pop();

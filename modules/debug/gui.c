@@ -128,12 +128,13 @@ void gui_cover(rkn_rect region) {
 
 bool gui_covers(vec2s point) {
     for (size_t i = 0; i < debug->gui.region_count; i++)
-        if (contains(debug->gui.regions[i], point)) return true;
+        if (rkn_rect_contains(debug->gui.regions[i], point)) return true;
     return false;
 }
 
 bool gui_hovers(rkn_rect rect) {
-    return contains(rect, debug->gui.pointer) && contains(debug->gui.clip, debug->gui.pointer);
+    return rkn_rect_contains(rect, debug->gui.pointer) &&
+           rkn_rect_contains(debug->gui.clip, debug->gui.pointer);
 }
 
 // Where widgets overlap, the first to ask gets the press.

@@ -8,6 +8,7 @@
 
 #define COLOR_PANEL 0x15171efaU
 #define COLOR_WELL 0x00000050U
+#define COLOR_RIM 0x0b0c10b0U
 #define COLOR_EDGE 0xffffff1cU
 #define COLOR_FAINT 0xffffff0bU
 #define COLOR_TEXT 0xe8eaf0ffU
@@ -79,9 +80,6 @@ RKN_INLINE rkn_rect inset(rkn_rect rect, float x, float y) {
     return rkn_rect_at(rect.x + x, rect.y + y, rect.w - 2 * x, rect.h - 2 * y);
 }
 RKN_INLINE vec2s middle_of(rkn_rect rect) { return rkn_vec2(rect.x + rect.w / 2, rect.y + rect.h / 2); }
-RKN_INLINE bool contains(rkn_rect rect, vec2s point) {
-    return point.x >= rect.x && point.x < rect.x + rect.w && point.y >= rect.y && point.y < rect.y + rect.h;
-}
 RKN_INLINE rkn_rect cut_left(rkn_rect *rect, float width) {
     rect->x += width, rect->w -= width;
     return rkn_rect_at(rect->x - width, rect->y, width, rect->h);
@@ -103,9 +101,6 @@ RKN_INLINE rkn_rect cut_bottom(rkn_rect *rect, float height) {
 
 typedef enum { FONT_BODY, FONT_STRONG, FONT_SMALL, FONT_HEADING, FONT_CODE, FONT_FIGURE } gui_font;
 
-RKN_INLINE rkn_color faded(rkn_color color, float share) {
-    return (color & ~0xffU) | (rkn_color)((float)(color & 0xff) * limited(share, 0, 1));
-}
 rkn_color palette_color(size_t index);
 void paint_fill(rkn_rect rect, rkn_color color);
 void paint_round(rkn_rect rect, float radius, rkn_color color);

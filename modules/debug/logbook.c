@@ -86,7 +86,7 @@ void log_toolbar(rkn_rect rect) {
 static void show_line(rkn_rect row, float text_width, uint64_t number, const log_line *line) {
     rkn_color color = level_colors[line->level];
     paint_round(inset(row, -5, 1), 4,
-                line->level >= RKN_LOG_WARN ? faded(color, 0.08F)
+                line->level >= RKN_LOG_WARN ? rkn_color_fade(color, 0.08F)
                 : number % 2                ? COLOR_FAINT
                                             : RKN_CLEAR);
     paint_paragraph(inset(cut_right(&row, text_width), 0, 4), FONT_SMALL, color, line->text);

@@ -39,8 +39,8 @@ static void paint_shape(void *user, rkn_entity entity, const rkn_shape *shape, c
                       : shape->one_way ? COLOR_PURPLE
                       : moves          ? COLOR_GREEN
                                        : COLOR_BLUE;
-    rkn_draw_polygon(.points = corners, .count = 4, .color = faded(color, 0.14F));
-    rkn_draw_polygon(.points = corners, .count = 4, .color = faded(color, body ? 1 : 0.5F),
+    rkn_draw_polygon(.points = corners, .count = 4, .color = rkn_color_fade(color, 0.14F));
+    rkn_draw_polygon(.points = corners, .count = 4, .color = rkn_color_fade(color, body ? 1 : 0.5F),
                      .thickness = body ? 1.5F : 1, .smooth = body);
     if (shape->one_way) paint_line(corners[0], corners[1], 2, color);
 }
@@ -60,7 +60,7 @@ static void paint_contact(void *user, rkn_pair pair, vec2s point, vec2s normal) 
 static void paint_cast(void *user, const rkn_cast_desc *cast, const rkn_hit *hit) {
     vec2s stop = from_world(hit->pos.x, hit->pos.y), size = cast->size;
     paint_line(from_world(cast->from.x, cast->from.y), stop, 1.5F, COLOR_ACCENT);
-    paint_line(stop, from_world(cast->to.x, cast->to.y), 1, faded(COLOR_ACCENT, 0.35F));
+    paint_line(stop, from_world(cast->to.x, cast->to.y), 1, rkn_color_fade(COLOR_ACCENT, 0.35F));
     rkn_shape swept = {.box = {hit->pos.x - size.x / 2, hit->pos.y - size.y / 2, size.x, size.y},
                        .trigger = true};
     if (size.x > 0 && size.y > 0) paint_shape(user, hit->entity, &swept, NULL);
@@ -119,11 +119,17 @@ static void paint_path(const trail_path *path, uint64_t solid_until, float thick
     for (size_t i = 1; i < path->points.count; i++) {
         vec2s from = point_in(&debug->world_view, path->points.items[i - 1]);
         vec2s to = point_in(&debug->world_view, path->points.items[i]);
-        rkn_color shade = faded(color, path->first + i <= solid_until ? 1 : 0.5F);
+        rkn_color shade = rkn_color_fade(color, path->first + i <= solid_until ? 1 : 0.7F);
         if (!(hypotf(to.x - from.x, to.y - from.y) < LONGEST_STRIDE)) continue; // A gap, or a teleport.
         paint_line(from, to, thickness, shade);
-        if ((path->first + i) % 4 == 0) paint_dot(to, thickness + 0.5F, shade);
+        if ((path->first + i) % 4 == 0) paint_dot(to, thickness / 2 + 1.5F, shade);
     }
+}
+
+// The dark rim keeps it visible on any ground.
+static void paint_trail(const trail_path *path, uint64_t solid_until, float thickness, rkn_color color) {
+    paint_path(path, UINT64_MAX, thickness + 2.5F, COLOR_RIM);
+    paint_path(path, solid_until, thickness, color);
 }
 
 void markers_paint_trail(void) {
@@ -131,9 +137,8 @@ void markers_paint_trail(void) {
     if (!markers->place || debug->time.budget_bytes == 0) return;
     sample_trail();
     if (debug->time.stretch_first != debug->time.stretch_last && markers->before.first == markers->now.first)
-        paint_path(&markers->before, UINT64_MAX, 1.5F, 0xffffffa0U);
-    paint_path(&markers->now, debug->time.cursor, 3.5F, 0x00000060U);
-    paint_path(&markers->now, debug->time.cursor, 2, COLOR_ACCENT);
+        paint_trail(&markers->before, 0, 1.5F, RKN_WHITE);
+    paint_trail(&markers->now, debug->time.cursor, 2.5F, RKN_DEBUG_COLOR);
 }
 
 // Picking
@@ -150,6 +155,7 @@ static void paint_brackets(rkn_entity entity, rkn_color color) {
         float x = corner & 1 ? 1 : -1, y = corner & 2 ? 1 : -1;
         vec2s tip = rkn_vec2(roundf(middle.x + x * half.x), roundf(middle.y + y * half.y));
         const vec2s points[] = {{{tip.x - x * 7, tip.y}}, tip, {{tip.x, tip.y - y * 7}}};
+        rkn_draw_polygon(.points = points, .count = 3, .color = COLOR_RIM, .thickness = 4, .open = true);
         rkn_draw_polygon(.points = points, .count = 3, .color = color, .thickness = 2, .open = true);
     }
     paint_tag(rkn_vec2(middle.x, middle.y - half.y - 6), color, rkn_text_format("#%u", entity.index));
@@ -157,7 +163,7 @@ static void paint_brackets(rkn_entity entity, rkn_color color) {
 
 void markers_pick(void) {
     if (!rkn_loader_provider("scene")) return;
-    paint_brackets(debug->inspector.selected, COLOR_ACCENT);
+    paint_brackets(debug->inspector.selected, RKN_DEBUG_COLOR);
     if (!inspector_picks() || gui_covers(debug->gui.pointer)) return;
     gui_touch touch = gui_touch_of(gui_id_of("the game"), debug->gui.clip);
     rkn_entity under = rkn_scene_pick(to_world(debug->gui.pointer));

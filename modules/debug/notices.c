@@ -94,7 +94,7 @@ static void show_problem(rkn_rect *area, const shown_problem *problem) {
     rkn_rect card = inset(cut_top(area, TITLE_HEIGHT + body), floorf((area->w - width) / 2), 0);
     bool folded = notices->folded;
     paint_card(card);
-    paint_outline(card, 8, faded(COLOR_RED, 0.55F));
+    paint_outline(card, 8, rkn_color_fade(COLOR_RED, 0.55F));
     card = inset(card, PADDING + 2, 0);
     show_title(cut_top(&card, TITLE_HEIGHT), problem);
     if (folded) return;
@@ -128,13 +128,13 @@ static void show_notice(rkn_rect area, rkn_color color, const char *text, float 
     if (width < LAMP) return;
     rkn_rect pill = cut_bottom(&area, ceilf(paragraph_height(FONT_BODY, text, width)) + 16);
     pill = cut_left(&pill, LAMP + width + PADDING);
-    paint_round(pill, 8, faded(COLOR_PANEL, opacity));
-    paint_outline(pill, 8, faded(color, 0.5F * opacity));
+    paint_round(pill, 8, rkn_color_fade(COLOR_PANEL, opacity));
+    paint_outline(pill, 8, rkn_color_fade(color, 0.5F * opacity));
     rkn_rect lamp = rkn_rect_at(pill.x + 2, pill.y, LAMP, 32);
-    paint_dot(middle_of(lamp), color == COLOR_GREEN ? 8 : 4, faded(color, opacity));
-    if (color == COLOR_GREEN) paint_icon(lamp, ICON_TICK, faded(COLOR_PANEL, opacity));
+    paint_dot(middle_of(lamp), color == COLOR_GREEN ? 8 : 4, rkn_color_fade(color, opacity));
+    if (color == COLOR_GREEN) paint_icon(lamp, ICON_TICK, rkn_color_fade(COLOR_PANEL, opacity));
     paint_paragraph(rkn_rect_at(pill.x + LAMP, pill.y + 8, width, pill.h), FONT_BODY,
-                    faded(COLOR_TEXT, opacity), text);
+                    rkn_color_fade(COLOR_TEXT, opacity), text);
 }
 
 // A quick build comes and goes unannounced.

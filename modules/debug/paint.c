@@ -133,7 +133,7 @@ float paint_text_centered(rkn_rect rect, gui_font font, rkn_color color, const c
 void paint_tag(vec2s anchor, rkn_color color, const char *text) {
     float width = ceilf(text_width(FONT_CODE, text)) + 12;
     rkn_rect box = {roundf(anchor.x - width / 2), roundf(anchor.y) - 19, width, 19};
-    paint_round(box, 4, faded(COLOR_PANEL, 0.85F));
+    paint_round(box, 4, rkn_color_fade(COLOR_PANEL, 0.85F));
     paint_text_centered(box, FONT_CODE, color, text);
 }
 

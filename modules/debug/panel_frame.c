@@ -51,7 +51,7 @@ static float total_at(const series_group *group, size_t column) {
 static rkn_color color_of(const time_series *series) {
     static const char *const usual[] = {"draw", "physics", "scene", "particles",
                                         "game", "tilemap", "ui",    "animation"};
-    for (size_t i = 0; i < RKN_COUNT(usual); i++)
+    for (size_t i = 0; series->kind != WORK_OTHER && i < RKN_COUNT(usual); i++)
         if (rkn_equal_nocase(series->name, usual[i])) return palette_color(i);
     return series->kind == WORK_ZONE ? palette_color(gui_id_of(series->name) >> 8) : COLOR_DIM;
 }
@@ -66,7 +66,7 @@ static void paint_columns(rkn_rect rect, const series_group *group, float top_ms
             filled += height;
             if (height >= pixel / 4)
                 paint_fill(rkn_rect_at(x, rect.y + rect.h - filled, width, height),
-                           faded(color_of(&group->items[i]), 0.85F));
+                           rkn_color_fade(color_of(&group->items[i]), 0.85F));
         }
     }
 }

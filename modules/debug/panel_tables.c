@@ -25,7 +25,7 @@ static int by_size(const void *a, const void *b) {
 static void paint_share(rkn_rect row, const memory_row *item, size_t largest, rkn_color color) {
     rkn_rect bar = inset(row, 0, 2);
     bar.w = fmaxf(bar.w * (float)item->live_bytes / (float)(largest ? largest : 1), 2);
-    paint_round(bar, 3, faded(color, 0.22F));
+    paint_round(bar, 3, rkn_color_fade(color, 0.22F));
     paint_text(inset(row, 6, 0), FONT_BODY, COLOR_TEXT, item->name);
 }
 

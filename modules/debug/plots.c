@@ -99,7 +99,7 @@ static bool show_plot(rkn_rect rect, value_plot *plot, rkn_color color) {
     const char *value = isnan(now) ? "not there" : number_text(now);
     rkn_rect label = {rect.x + 3, rect.y + 3,
                       text_width(FONT_SMALL, name) + text_width(FONT_CODE, value) + 36, 18};
-    paint_round(label, 4, faded(COLOR_PANEL, 0.85F));
+    paint_round(label, 4, rkn_color_fade(COLOR_PANEL, 0.85F));
     bool closed =
         widget_icon(gui_id_of(plot->place) + 6, cut_left(&label, 20), ICON_CLOSE, false, "Remove the plot");
     cut_left(&label, paint_text(label, FONT_SMALL, color, name) + 8);

@@ -6,17 +6,21 @@
 
 enum { MAX_SOURCE_BYTES = 16 << 20, TAB_WIDTH = 4, GUTTER = 48 };
 
-// Returns where byte `column` of the line has come to lie; both count from 1.
-static uint32_t copy_line(char *line, const char *text, size_t size, uint32_t column) {
-    size_t length = 0, moved = 0;
+static void copy_line(char *line, const char *text, size_t size) {
+    size_t length = 0;
     for (size_t i = 0; i < size && length + TAB_WIDTH < EXCERPT_COLUMNS; i++) {
-        if (i + 1 == column) moved = length + 1;
         if (text[i] != '\t' && text[i] != '\r') line[length++] = text[i];
         for (size_t spaces = text[i] == '\t' ? TAB_WIDTH - length % TAB_WIDTH : 0; spaces > 0; spaces--)
             line[length++] = ' ';
     }
     line[length] = 0;
-    return (uint32_t)(column > size ? length + 1 : moved);
+}
+
+// Past a tab or a wide character, compilers count columns in different ways.
+static bool is_certain(const char *text, size_t size, uint32_t column) {
+    for (size_t i = 0; i < size && i < column; i++)
+        if (text[i] == '\t' || (uint8_t)text[i] >= 0x80) return false;
+    return true;
 }
 
 void source_read(source_excerpt *excerpt, const char *path, uint32_t line, uint32_t column) {
@@ -27,9 +31,8 @@ void source_read(source_excerpt *excerpt, const char *path, uint32_t line, uint3
     if (strncmp(text, "\xef\xbb\xbf", 3) == 0) text += 3;
     for (uint32_t number = 1; *text && excerpt->count < EXCERPT_LINES; number++) {
         size_t size = strcspn(text, "\n");
-        uint32_t moved =
-            number >= excerpt->first ? copy_line(excerpt->lines[excerpt->count++], text, size, column) : 0;
-        if (number == line) excerpt->column = moved;
+        if (number >= excerpt->first) copy_line(excerpt->lines[excerpt->count++], text, size);
+        if (number == line && is_certain(text, size, column)) excerpt->column = column;
         text += size + (text[size] == '\n');
     }
     rkn_buffer_free(&file);
@@ -85,7 +88,7 @@ void source_paint(const source_excerpt *excerpt, rkn_rect rect) {
     for (uint32_t i = 0; i < excerpt->count; i++) {
         rkn_rect row = cut_top(&rect, CODE_ROW);
         bool is_blamed = excerpt->first + i == excerpt->line;
-        if (is_blamed) paint_fill(row, faded(COLOR_RED, 0.16F));
+        if (is_blamed) paint_fill(row, rkn_color_fade(COLOR_RED, 0.16F));
         paint_text_right(cut_left(&row, GUTTER - 8), FONT_CODE, is_blamed ? COLOR_RED : COLOR_DIM,
                          number_text(excerpt->first + i));
         cut_left(&row, 14);

@@ -191,7 +191,7 @@ enum { EXCERPT_LINES = 5, EXCERPT_COLUMNS = 200, CODE_ROW = 18 };
 typedef struct {
     char lines[EXCERPT_LINES][EXCERPT_COLUMNS];
     uint32_t first, count, line;
-    uint32_t column; // From 1, with tabs expanded; 0 for none.
+    uint32_t column; // From 1; 0 for none.
 } source_excerpt;
 
 typedef struct {

@@ -1,22 +1,14 @@
 // Any value as rows that unfold, from its schema. The name of the row that is being shown is kept as place.h
 // writes it: edits, plots and trails all go by that name.
 #include "state.h"
+#include "values.h"
 
-#include <rekindle/loader.h>
 #include <rekindle/place.h>
 
 #include <math.h>
 #include <string.h>
 
-enum { INDENT = 12, MAX_DEPTH = 24, RANGE = 100, SUMMARY_ITEMS = 4 };
-
-typedef struct {
-    rkn_field field; // With an offset of zero.
-    const uint8_t *address;
-    size_t count; // Of the items that a pointer leads to.
-    int depth;
-    bool in_world;
-} tree_node;
+enum { INDENT = 12, RANGE = 100 };
 
 static void show_node(gui_list *list, const char *label, tree_node node);
 
@@ -36,124 +28,6 @@ bool tree_fold(rkn_rect row, gui_id id, bool open_at_first) {
     paint_icon(cut_left(&row, 12), open ? ICON_UNFOLDED : ICON_FOLDED,
                touch.hovered ? COLOR_TEXT : COLOR_DIM);
     return open;
-}
-
-// What a value is
-
-static bool is_number(const rkn_type *type) {
-    return type->kind >= RKN_KIND_BOOL && type->kind <= RKN_KIND_ENUM;
-}
-static bool is_text(const rkn_type *type) {
-    return type->kind == RKN_KIND_ARRAY && type->element->kind == RKN_KIND_CHAR;
-}
-static bool is_entity(const rkn_type *type) {
-    return strcmp(type->name, "rkn_entity") == 0 && type->size == sizeof(rkn_entity);
-}
-
-static bool is_point(const rkn_type *type) {
-    return type->kind == RKN_KIND_STRUCT && type->count >= 2 && strcmp(type->fields[0].name, "x") == 0 &&
-           strcmp(type->fields[1].name, "y") == 0;
-}
-
-static bool is_zero(const uint8_t *bytes, size_t size) {
-    while (size > 0 && bytes[size - 1] == 0) size--;
-    return size == 0;
-}
-
-static tree_node member_of(tree_node parent, const rkn_field *field) {
-    tree_node member = {*field, parent.address + field->offset, 1, parent.depth, parent.in_world};
-    member.field.offset = 0;
-    return member;
-}
-
-static const uint8_t *pointer_in(tree_node node) {
-    const uint8_t *pointer;
-    memcpy(&pointer, node.address, sizeof pointer);
-    return pointer;
-}
-
-// How many items can safely be read through a pointer: those in the world, or in a named constant.
-static size_t readable_items(tree_node node) {
-    const rkn_type *item = node.field.type->element;
-    const uint8_t *target = pointer_in(node), *end = NULL;
-    if (!target || !item || !item->size || item->kind == RKN_KIND_FUNCTION) return 0;
-    const rkn_block *block = rkn_world_block_holding(target);
-    const rkn_loaded *code = rkn_loader_holding(target);
-    const rkn_symbol *symbol = code ? rkn_symbol_at(target) : NULL;
-    if (block) end = (const uint8_t *)block->items + block->count * block->stride;
-    if (symbol && item->kind != RKN_KIND_CHAR)
-        end = (const uint8_t *)(code->base + symbol->address + symbol->size);
-    size_t room = end && end > target ? (size_t)(end - target) / item->size : 0;
-    return room < node.count ? room : node.count;
-}
-
-// The count of an rkn_list(), or of any struct that begins as one does; otherwise SIZE_MAX.
-static size_t list_count(tree_node node) {
-    const rkn_type *type = node.field.type;
-    if (type->kind != RKN_KIND_STRUCT || type->count < 2 || type->fields[0].type->kind != RKN_KIND_POINTER ||
-        strcmp(type->fields[1].name, "count") != 0 || !is_number(type->fields[1].type))
-        return SIZE_MAX;
-    return (size_t)fmin(fmax(rkn_field_number(&type->fields[1], node.address), 0), UINT32_MAX);
-}
-
-static bool has_children(tree_node node) {
-    const rkn_type *type = node.field.type;
-    if (node.depth >= MAX_DEPTH || is_text(type) || is_entity(type) || rkn_codec_of(type)) return false;
-    return type->kind == RKN_KIND_POINTER ? readable_items(node) > 0
-                                          : type->kind >= RKN_KIND_ARRAY && type->count > 0;
-}
-
-// Values as text
-
-static const char *scalar_text(tree_node node) {
-    const rkn_type *type = node.field.type;
-    double number = rkn_field_number(&node.field, node.address);
-    if (type->kind == RKN_KIND_BOOL) return number != 0 ? "true" : "false";
-    for (uint32_t i = 0; type->kind == RKN_KIND_ENUM && i < type->count; i++)
-        if ((double)type->enumerators[i].value == number) return type->enumerators[i].name;
-    return number_text(number);
-}
-
-static const char *pointer_text(tree_node node) {
-    const rkn_type *item = node.field.type->element;
-    const uint8_t *target = pointer_in(node);
-    if (!target) return "null";
-    if (item && item->kind == RKN_KIND_CHAR && rkn_literal_at(target))
-        return rkn_text_format("\"%.200s\"", rkn_literal_at(target));
-    const rkn_symbol *symbol = rkn_symbol_at(target);
-    if (symbol) return rkn_text_format(symbol->kind == RKN_SYMBOL_FUNCTION ? "%s()" : "&%s", symbol->name);
-    if (!rkn_world_block_holding(target)) return "outside the world";
-    return rkn_text_format("→ %s", item && *item->name ? item->name : "the world");
-}
-
-// The first few members, if they are plain numbers.
-static const char *summary_text(tree_node node) {
-    const rkn_type *type = node.field.type;
-    if (type->kind == RKN_KIND_ARRAY) return rkn_text_format("%s[%u]", type->element->name, type->count);
-    if (list_count(node) != SIZE_MAX)
-        return rkn_text_format("%zu item%s", list_count(node), list_count(node) == 1 ? "" : "s");
-    const char *text = "";
-    for (uint32_t i = 0; type->kind == RKN_KIND_STRUCT && i < type->count; i++) {
-        if (type->count > SUMMARY_ITEMS || !is_number(type->fields[i].type))
-            return *type->name ? type->name : "{…}";
-        text = rkn_text_format("%s%s%s", text, i ? ", " : "", scalar_text(member_of(node, &type->fields[i])));
-    }
-    return *text ? text : *type->name ? type->name : "{…}";
-}
-
-static const char *value_text(tree_node node, rkn_color *color) {
-    const rkn_type *type = node.field.type;
-    const rkn_codec *codec = rkn_codec_of(type);
-    *color = type->kind == RKN_KIND_ENUM ? COLOR_PURPLE : is_number(type) ? COLOR_BLUE : COLOR_GREEN;
-    if (is_number(type)) return scalar_text(node);
-    if (is_text(type)) return rkn_text_format("\"%.*s\"", (int)type->count, (const char *)node.address);
-    bool is_null =
-        (codec || is_entity(type) || type->kind == RKN_KIND_POINTER) && is_zero(node.address, type->size);
-    const char *handle = codec && codec->to_text && !is_null ? codec->to_text(node.address) : NULL;
-    if (handle) return handle;
-    if (type->kind == RKN_KIND_POINTER && !is_null) return pointer_text(node);
-    *color = COLOR_DIM;
-    return is_null ? "null" : summary_text(node);
 }
 
 // Editing
@@ -186,6 +60,8 @@ static void begin_edit(tree_node node, gui_id id) {
         commit(rkn_field_number(&node.field, node.address) != 0 ? "false" : "true");
     else if (node.field.type->kind == RKN_KIND_ENUM)
         inspector->choosing = inspector->choosing == id ? 0 : id;
+    else if (is_color(&node.field))
+        field_focus(id, scalar_text(node));
     else if (rkn_place_read(place(), &inspector->text))
         field_focus(id, rkn_buffer_text(&inspector->text));
 }
@@ -199,7 +75,7 @@ static void show_editable(rkn_rect cell, tree_node node, gui_id id) {
     const char *text = value_text(node, &color);
     uint32_t kind = node.field.type->kind;
     gui_touch touch = gui_touch_of(id, cell);
-    bool drags = kind >= RKN_KIND_CHAR && kind <= RKN_KIND_FLOAT;
+    bool drags = kind >= RKN_KIND_CHAR && kind <= RKN_KIND_FLOAT && !is_color(&node.field);
     if (touch.pressed && drags) debug->inspector.dragged_from = rkn_field_number(&node.field, node.address);
     if (touch.held && drags && debug->gui.dragged)
         text = drag_number(node, touch), color = COLOR_ACCENT;
@@ -209,6 +85,9 @@ static void show_editable(rkn_rect cell, tree_node node, gui_id id) {
     paint_round(cell, 4, touch.hovered || touch.held ? COLOR_EDGE : COLOR_WELL);
     cell = inset(cell, 6, 0);
     if (kind == RKN_KIND_ENUM) paint_icon(cut_right(&cell, 10), ICON_UNFOLDED, COLOR_DIM);
+    if (is_color(&node.field))
+        paint_round(inset(cut_right(&cell, 22), 0, 4), 3,
+                    (rkn_color)rkn_field_number(&node.field, node.address));
     if (kind == RKN_KIND_BOOL) color = *text == 't' ? COLOR_YELLOW : COLOR_DIM;
     paint_text(cell, FONT_CODE, color, text);
 }

@@ -10,7 +10,7 @@ enum { WHEEL_POINTS = 3 * ROW };
 // Returns the colour of what goes on it.
 static rkn_color paint_button(rkn_rect rect, gui_touch touch, bool lit, rkn_color ground) {
     if (lit)
-        ground = faded(COLOR_ACCENT, touch.hovered ? 0.28F : 0.18F);
+        ground = rkn_color_fade(COLOR_ACCENT, touch.hovered ? 0.28F : 0.18F);
     else if (touch.hovered)
         ground = touch.held ? 0xffffff2cU : COLOR_EDGE;
     if (ground) paint_round(rect, 5, ground);

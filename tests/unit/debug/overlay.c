@@ -60,7 +60,6 @@ static void tick(game *g, float dt) {
 RKN_GAME(game, .init = init, .tick = tick);
 
 #define g ((game *)rkn_loop_game_state())
-#define ACCENT 0xff9d4dffU
 
 static void start_with(const char *renderer, const char *setting) {
     engine_start("modules.debug=debug", "modules.timeline=timeline", "window.size=1280x720",
@@ -222,7 +221,7 @@ static void a_trail_shows_where_it_has_been(void **state) {
     start_with(*state, "debug.trail=component.rkn_transform[1].pos");
     engine_frames(20);
     look();
-    assert_pixel(212, 200, ACCENT);
+    assert_pixel(212, 200, RKN_DEBUG_COLOR);
     assert_pixel(240, 200, RKN_BLACK);
 }
 
