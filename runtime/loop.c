@@ -27,6 +27,7 @@ static struct {
     int status;
     bool exiting, ready, in_step, rerunning, flat_out, step_requested, restart_requested;
 
+    size_t next_ending_hook; // Of the step under way.
     pacer pacer;
     float pace;
     uint64_t frame_began_ns, next_frame_ns;
@@ -89,10 +90,10 @@ static size_t first_hook_of(rkn_phase phase) {
     return low;
 }
 
-void loop_run_phase(rkn_phase phase) {
+static void run_hooks_from(size_t first, rkn_phase phase) {
     rkn_phase outer = loop.phase;
-    for (size_t i = first_hook_of(phase); i < loop.hooks.count && loop.hooks.items[i].hook.phase == phase;
-         i++) {
+    for (size_t i = first; i < loop.hooks.count && loop.hooks.items[i].hook.phase == phase; i++) {
+        if (phase == RKN_PHASE_STEP_END) loop.next_ending_hook = i + 1;
         named_hook *entry = &loop.hooks.items[i];
         loop.phase = phase;
         if (phase == RKN_PHASE_DRAW && loop.guard)
@@ -103,12 +104,15 @@ void loop_run_phase(rkn_phase phase) {
     loop.phase = outer;
 }
 
+void loop_run_phase(rkn_phase phase) { run_hooks_from(first_hook_of(phase), phase); }
+
 // Steps
 
 static void step_proper(void *unused) {
     (void)unused;
     bool is_init = !clock_has_begun();
     loop.in_step = true;
+    loop.next_ending_hook = first_hook_of(RKN_PHASE_STEP_END);
     if (is_init)
         clock_begin();
     else
@@ -273,6 +277,17 @@ static void request_exit(int status) {
     if (status > loop.status) loop.status = status;
 }
 
+static void wind_up(void) {
+    if (!loop.in_step && loop.phase != RKN_PHASE_DRAW) return;
+    if (loop.in_step) {
+        run_hooks_from(loop.next_ending_hook, RKN_PHASE_STEP_END);
+        loop.in_step = false;
+        if (!loop.rerunning) loop_run_phase(RKN_PHASE_AFTER_STEP);
+        journal_end_step();
+    }
+    loop_run_phase(RKN_PHASE_EXIT);
+}
+
 static size_t find_hold(const char *reason) {
     size_t index = 0;
     while (index < loop.holds.count && strcmp(loop.holds.items[index], reason) != 0) index++;
@@ -317,4 +332,5 @@ const rkn_loop_api loop_table = {
     .wake = wake,
     .set_guard = set_guard,
     .set_observer = set_observer,
+    .wind_up = wind_up,
 };

@@ -89,6 +89,7 @@ typedef struct {
     void (*wake)(void);
     void (*set_guard)(rkn_guard_fn *guard);
     void (*set_observer)(rkn_observer_fn *observer);
+    void (*wind_up)(void);
 } rkn_loop_api;
 
 #define RKN_LOOP_INTERFACE "rkn.loop/1", "host", 0, RKN_REQUIRED
@@ -141,3 +142,6 @@ RKN_INLINE void rkn_loop_wake(void) { rkn_loop_table()->wake(); }
 // Set these in `resume`, and to NULL in `suspend`.
 RKN_INLINE void rkn_loop_set_guard(rkn_guard_fn *guard) { rkn_loop_table()->set_guard(guard); }
 RKN_INLINE void rkn_loop_set_observer(rkn_observer_fn *observer) { rkn_loop_table()->set_observer(observer); }
+
+// For the guard, when the game has called exit(): ends the step there, and does what a clean exit would.
+RKN_INLINE void rkn_loop_wind_up(void) { rkn_loop_table()->wind_up(); }

@@ -116,11 +116,6 @@ static void last_words(const rkn_trap *trap) {
     publish_report(outcome, why_no_replay);
 }
 
-static void note_exit(void) {
-    rkn_bytes journal = rkn_journal_current();
-    if (rkn_loop_launch()->record) rkn_replay_end_with(rkn_loop_in_step() ? &journal : NULL);
-}
-
 // Recovery
 
 static void set_waiting(bool waiting) {
@@ -240,7 +235,7 @@ static bool arm(void) {
     double seconds =
         rkn_config_number("fault.hang_seconds") * (rkn_loop_launch()->packed ? PLAYER_PATIENCE : 1);
     return rkn_guard_arm(&(rkn_guard_desc){.last_words = last_words,
-                                           .exiting = note_exit,
+                                           .exiting = rkn_loop_wind_up,
                                            .game_begin = game ? game->begin : 0,
                                            .game_end = game ? game->end : 0,
                                            .hang_seconds = (float)seconds});

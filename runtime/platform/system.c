@@ -169,6 +169,8 @@ void platform_catch_interrupts(void) {
     struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    // The terminal was closed, unless `nohup` has said not to mind.
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, NULL);
     signal(SIGXFSZ, SIG_IGN); // A file size limit becomes a failed write.
 }
 

@@ -131,6 +131,32 @@ class Faults(support.Case):
         self.assertNotIn("error", self.crash("exit", "--ticks", 9, "--record", "run.replay", status=7).stderr)
         self.assertIn("tick 4", self.crash("exit", "--replay", "run.replay", status=7).stdout)
 
+    def test_exit_loses_no_save(self):
+        self.compile(GAME.replace("exit(7)", 'rkn_save_write_world("last"), exit(0)'))
+        for when in ({}, {"WHEN": "draw"}):
+            done = self.crash("exit", "--ticks", 9, "--save", "out.save", "--record", "run.replay", "--hash", status=0, **when)
+            self.assertEqual(self.dump("out.save")["game"]["ticks"], 5)
+            [slot] = self.folder.rglob("last.save")
+            self.assertEqual(self.dump(slot)["game"]["ticks"], 5)
+            slot.unlink()
+            self.assertEqual(self.crash("exit", "--replay", "run.replay", "--hash", status=0, **when).stdout, done.stdout)
+            for each in self.folder.rglob("last.save*"):
+                each.unlink()
+
+    def test_closing_the_terminal_is_a_clean_exit(self):
+        game = self.start("run", "game.so", *QUIET, "--save", "out.save")
+        game.wait_for("tick 2")
+        self.assertEqual(game.stop(signal.SIGHUP), 0)
+        self.assertGreaterEqual(self.dump("out.save")["game"]["ticks"], 2)
+
+    def test_fault_of_an_optimised_build_that_hides_its_caller_says_how_to_see_it(self):
+        self.compile("""#include <rekindle.h>
+            #include <stdio.h>
+            typedef struct { FILE *file; } game;
+            static void tick(game *g, float dt) { fclose(g->file); }
+            RKN_GAME(game, .tick = tick);""", "game.so", "-O2")
+        self.assertIn("-fno-optimize-sibling-calls", self.crash("", "--ticks", 1).stderr)
+
     def test_pause_is_not_a_hang(self):
         self.compile(GAME.replace("exit(7)", 'puts("stopping"), fflush(stdout), raise(SIGSTOP)')
                      .replace("#include <stdio.h>", "#include <signal.h>\n#include <stdio.h>"))
