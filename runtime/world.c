@@ -147,6 +147,11 @@ static rkn_block *block_holding(const void *address) {
     return NULL;
 }
 
+static rkn_bytes canary_of(const rkn_block *block) {
+    const world_block *self = (const world_block *)block;
+    return (rkn_bytes){self->space.base + used_bytes(self), canary_bytes(self)};
+}
+
 static const rkn_block *find_overrun(void) {
     const void *game = rkn_loop_game_state();
     rkn_array_each (each, &singles) {
@@ -185,4 +190,5 @@ const rkn_world_api world_table = {
     .resize_to_fill = resize_to_fill,
     .retype = retype,
     .overrun = find_overrun,
+    .canary = canary_of,
 };

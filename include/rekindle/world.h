@@ -44,6 +44,7 @@ typedef struct {
     bool (*resize_to_fill)(rkn_block *block, size_t count);
     bool (*retype)(rkn_block *block, rkn_type_ref *type, size_t count);
     const rkn_block *(*overrun)(void);
+    rkn_bytes (*canary)(const rkn_block *block);
 } rkn_world_api;
 
 #define RKN_WORLD_INTERFACE "rkn.world/1", "host", 0, RKN_REQUIRED
@@ -83,6 +84,9 @@ RKN_INLINE bool rkn_block_retype(rkn_block *block, rkn_type_ref *type, size_t co
 
 // A single block that has been written past its end, or NULL. Each overrun is reported once.
 RKN_INLINE const rkn_block *rkn_world_overrun(void) { return rkn_world_table()->overrun(); }
+
+// The bytes after a single block where a write goes through, and is found only by rkn_world_overrun().
+RKN_INLINE rkn_bytes rkn_world_canary(const rkn_block *block) { return rkn_world_table()->canary(block); }
 
 // A block of structs that begin with an rkn_slot is a handle pool; see containers.h.
 

@@ -148,9 +148,7 @@ static void locate_overrun(const rkn_block *block, const guarded_call *call) {
         roll_back();
         rkn_snapshot_restore();
     }
-    size_t size = block->count * block->stride;
-    rkn_bytes canary = {(const uint8_t *)block->items + size,
-                        (RKN_PAGE_SIZE - size % RKN_PAGE_SIZE) % RKN_PAGE_SIZE};
+    rkn_bytes canary = rkn_world_canary(block);
     rkn_trap again;
     if (rkn_guard_run_watching(call->run, call->user, canary, &again) || again.kind != RKN_TRAP_OVERRUN)
         return;

@@ -67,7 +67,7 @@ static struct {
     span pages;
     const uint8_t *bytes;
     size_t size;
-    uint8_t before[4096];
+    uint8_t before[8192];
     uintptr_t writer; // The instruction that is being let through.
 } watch;
 

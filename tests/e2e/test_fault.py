@@ -131,6 +131,10 @@ class Faults(support.Case):
         self.assertNotIn("error", self.crash("exit", "--ticks", 9, "--record", "run.replay", status=7).stderr)
         self.assertIn("tick 4", self.crash("exit", "--replay", "run.replay", status=7).stdout)
 
+    def test_overrun_far_past_the_state_has_its_line(self):
+        self.compile(GAME.replace("memset(g->scores, 1, 40 + zero)", "g->scores[1000 + zero] = 1"))
+        self.assertIn(f"game.c:{line_of('overrun of the state')}: overrun", self.crash("overrun of the state", "--ticks", 9).stderr)
+
     def test_exit_loses_no_save(self):
         self.compile(GAME.replace("exit(7)", 'rkn_save_write_world("last"), exit(0)'))
         for when in ({}, {"WHEN": "draw"}):
