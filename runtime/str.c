@@ -4,19 +4,28 @@
 #include "memory/memory.h"
 #include "platform/platform.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { MAX_COMPARED_LENGTH = 255, MAX_INTERNED_BYTES = 1 << 30 };
+enum {
+    MAX_COMPARED_LENGTH = 255,
+    MAX_INTERNED_BYTES = 1 << 30,
+    SPARE_BYTES = 1 << 18,
+    FIRST_CHAIN_COUNT = 4096
+};
 
 typedef struct interned {
-    struct interned *next; // With the same hash.
+    struct interned *next; // In its chain.
+    uint64_t hash;
     size_t size;
     char text[];
 } interned;
 
-static rkn_map interned_by_hash;
+static interned *first_chains[FIRST_CHAIN_COUNT], **chains = first_chains;
+static size_t chain_count = FIRST_CHAIN_COUNT;
 static region interned_space;
-static size_t interned_bytes;
+static size_t interned_bytes, interned_count;
 
 static bool make_room(rkn_tag tag, rkn_buffer *buffer, size_t more, const char *place) {
     if (more < buffer->capacity - buffer->size) return true;
@@ -63,52 +72,84 @@ static bool print(rkn_tag tag, rkn_buffer *buffer, const char *place, const char
     return printed;
 }
 
-static interned *chain_at(uint64_t value) { return (interned *)(uintptr_t)value; }
-
-static const char *find_or_add(const char *text, size_t size, uint64_t hash) {
-    const uint64_t *found = rkn_map_find(&interned_by_hash, hash);
-    interned *first = found ? chain_at(*found) : NULL;
-    for (interned *each = first; each; each = each->next)
-        if (each->size == size && memcmp(each->text, text, size) == 0) return each->text;
-    if (!interned_space.base && !region_reserve(&interned_space, rkn_own_tag(), MAX_INTERNED_BYTES))
-        return NULL;
-    interned *added = (interned *)(void *)(interned_space.base + interned_bytes);
-    size_t end = interned_bytes + sizeof *added + (size / sizeof(size_t) + 1) * sizeof(size_t);
-    if (!region_commit(&interned_space, end) || !rkn_map_put(&interned_by_hash, hash, (uintptr_t)added))
-        return NULL;
-    interned_bytes = end;
-    added->next = first;
-    added->size = size;
-    return memcpy(added->text, text, size);
+// Interned texts are names, paths and keys, so no caller could go on with another in the place of one.
+_Noreturn static void exit_for_lack_of_memory(void) {
+    rkn_log_error("cannot go on without room for a name: %s", rkn_error());
+    platform_remove_temporary();
+    fflush(stdout);
+    _Exit(STATUS_FAILED);
 }
 
-static const char *or_empty(const char *text) {
-    if (!text) rkn_log_error("%s", rkn_error());
-    return text ? text : "";
+static interned **chain_for(uint64_t hash) { return &chains[hash & (chain_count - 1)]; }
+
+static void link_in(interned *item) {
+    item->next = *chain_for(item->hash);
+    *chain_for(item->hash) = item;
+}
+
+static size_t footprint(size_t size) {
+    return sizeof(interned) + (size / sizeof(size_t) + 1) * sizeof(size_t);
+}
+
+static interned *interned_at(size_t offset) { return (interned *)(void *)(interned_space.base + offset); }
+
+// If this fails, the chains are only longer.
+static void add_chains(void) {
+    interned **more = (interned **)rkn_alloc(4 * chain_count * sizeof *more);
+    if (!more) return;
+    if (chains != first_chains) rkn_free((void *)chains);
+    chains = more;
+    chain_count *= 4;
+    for (size_t at = 0; at < interned_bytes; at += footprint(interned_at(at)->size)) link_in(interned_at(at));
+}
+
+static bool make_room_to_intern(size_t end) {
+    if (!interned_space.base && !region_reserve(&interned_space, rkn_own_tag(), MAX_INTERNED_BYTES))
+        return false;
+    interned_space.ignores_budgets = true;
+    return region_commit(&interned_space, end);
+}
+
+static const char *find_or_add(const char *text, size_t size, uint64_t hash) {
+    for (interned *each = *chain_for(hash); each; each = each->next)
+        if (each->hash == hash && each->size == size && memcmp(each->text, text, size) == 0)
+            return each->text;
+    if (!make_room_to_intern(interned_bytes + footprint(size))) return NULL;
+    interned *added = interned_at(interned_bytes);
+    interned_bytes += footprint(size);
+    *added = (interned){.hash = hash, .size = size};
+    memcpy(added->text, text, size);
+    link_in(added);
+    if (++interned_count % chain_count == 0) add_chains();
+    // Room is taken well ahead, so that what must be said and saved when memory runs out still finds some.
+    region_commit(&interned_space, interned_bytes + SPARE_BYTES);
+    return added->text;
 }
 
 static const char *intern(const char *text, size_t size) {
     if (size == 0) text = "";
-    uint64_t hash = rkn_hash(text, size) | 1; // A bad pointer faults here, outside the lock.
+    uint64_t hash = rkn_hash(text, size); // A bad pointer faults here, outside the lock.
     platform_lock(HOST_LOCK_INTERN);
     const char *copy = find_or_add(text, size, hash);
     platform_unlock(HOST_LOCK_INTERN);
-    return or_empty(copy);
+    if (!copy) exit_for_lack_of_memory();
+    return copy;
 }
 
 RKN_PRINTF(1, 2) static const char *intern_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char small[512];
+    char small[8192]; // Any path or error, without the heap.
     int length = platform_format(small, sizeof small, format, arguments);
     va_end(arguments);
-    if (length >= 0 && (size_t)length < sizeof small) return intern(small, (size_t)length);
+    if (length < (int)sizeof small) return intern(small, length < 0 ? 0 : (size_t)length);
 
     rkn_buffer large = {0};
     va_start(arguments, format);
     bool printed = print_list(rkn_own_tag(), &large, RKN_HERE, format, arguments);
     va_end(arguments);
-    const char *copy = printed ? intern(large.data, large.size) : or_empty(NULL);
+    if (!printed) exit_for_lack_of_memory();
+    const char *copy = intern(large.data, large.size);
     rkn_buffer_free(&large);
     return copy;
 }
@@ -118,9 +159,11 @@ static bool is_interned(const void *address) {
 }
 
 void str_release_interned(void) {
-    rkn_map_free(&interned_by_hash);
+    if (chains != first_chains) rkn_free((void *)chains);
+    chains = (interned **)memset((void *)first_chains, 0, sizeof first_chains);
+    chain_count = FIRST_CHAIN_COUNT;
     region_release(&interned_space);
-    interned_bytes = 0;
+    interned_bytes = interned_count = 0;
 }
 
 static int fold(char letter) { return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter; }

@@ -66,7 +66,8 @@ RKN_INLINE void rkn_buffer_free(rkn_buffer *buffer) {
 }
 
 // The one copy of this text, which lasts until exit: equal texts have equal addresses.
-// When memory runs out it logs that and returns "".
+// It never fails: no budget refuses it, and it keeps room in reserve. Should the system have no memory left
+// when that is used up too, the program says so and exits with status 1.
 RKN_INLINE const char *rkn_intern(const char *text) {
     return rkn_str_table()->intern(text, __builtin_strlen(text));
 }

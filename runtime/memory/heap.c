@@ -134,9 +134,9 @@ static void *place_allocation(rkn_tag tag, header *old, size_t size, bool zeroed
     return fresh + 1;
 }
 
-bool heap_charge(rkn_tag tag, size_t bytes) {
+bool heap_charge(rkn_tag tag, size_t bytes, bool ignoring_budgets) {
     platform_lock(HOST_LOCK_HEAP);
-    bool allowed = may_take(tag, bytes);
+    bool allowed = ignoring_budgets || may_take(tag, bytes);
     if (allowed) count(tag, bytes, 0, 0);
     platform_unlock(HOST_LOCK_HEAP);
     return allowed;

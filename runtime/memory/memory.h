@@ -36,6 +36,7 @@ typedef struct {
     uint8_t *base;
     size_t committed, reserved;
     rkn_tag tag;
+    bool ignores_budgets; // It counts towards them, but is never refused.
 } region;
 
 bool region_reserve(region *space, rkn_tag tag, size_t max_bytes);
@@ -43,7 +44,7 @@ bool region_commit(region *space, size_t bytes);
 void region_trim(region *space, size_t bytes);
 void region_release(region *space);
 
-bool heap_charge(rkn_tag tag, size_t bytes);
+bool heap_charge(rkn_tag tag, size_t bytes, bool ignoring_budgets);
 void heap_refund(rkn_tag tag, size_t bytes);
 
 rkn_arena *arena_create(rkn_tag tag, size_t max_bytes, const char *place);

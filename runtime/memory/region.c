@@ -18,7 +18,7 @@ bool region_reserve(region *space, rkn_tag tag, size_t max_bytes) {
 
 static bool commit_exactly(region *space, size_t total) {
     size_t more = total - space->committed;
-    if (!heap_charge(space->tag, more)) return false;
+    if (!heap_charge(space->tag, more, space->ignores_budgets)) return false;
     if (!rkn_os_commit(space->base + space->committed, more)) {
         heap_refund(space->tag, more);
         return false;
