@@ -69,6 +69,13 @@ static void note_field(section *in, const rkn_type *from, const rkn_field *old, 
              new->tag ? to->fields[new->tag->field].name : from->fields[old->tag->field].name);
 }
 
+// Whether an anonymous union of `type` has a member of that field's name.
+static bool has_member(const rkn_type *type, const rkn_field *field) {
+    rkn_field found;
+    int holder = find_member(type, field->name, strlen(field->name), &found);
+    return holder >= 0 && !*type->fields[holder].name;
+}
+
 static bool is_told(report *to, const rkn_type *type) {
     for (size_t i = 0; i < to->told_count; i++)
         if (to->told[i] == type) return true;
@@ -88,7 +95,8 @@ static void describe(report *out, const char *root, const rkn_type *from, const 
     int last = -1;
     for (uint32_t i = 0; i < to->count; i++) {
         if (sources[i] < 0) {
-            NOTE(&in, "+%s", name_of(&to->fields[i]));
+            NOTE(&in, has_member(from, &to->fields[i]) ? "%s out of a union" : "+%s",
+                 name_of(&to->fields[i]));
             continue;
         }
         note_field(&in, from, &from->fields[sources[i]], to, &to->fields[i]);
@@ -96,7 +104,9 @@ static void describe(report *out, const char *root, const rkn_type *from, const 
         last = sources[i];
     }
     for (uint32_t i = 0; i < from->count; i++)
-        if (!matched_field(to, sources, i)) NOTE(&in, "-%s", name_of(&from->fields[i]));
+        if (!matched_field(to, sources, i))
+            NOTE(&in, has_member(to, &from->fields[i]) ? "%s into a union" : "-%s",
+                 name_of(&from->fields[i]));
     if (reordered) NOTE(&in, "reordered");
 
     for (uint32_t i = 0; i < to->count; i++) {

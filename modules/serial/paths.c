@@ -83,13 +83,21 @@ static bool follow_element(const struct path_step *step, rkn_field *place, route
     return true;
 }
 
-static bool follow_field(const struct path_step *step, rkn_field *place) {
+// A field that has moved into or out of an anonymous union is found by its name. While the way leads through
+// a union that is gone, `adrift` is set and `place` stays at the struct that had it.
+static bool follow_field(const struct path_step *step, rkn_field *place, bool *adrift) {
     while (place->type->kind == RKN_KIND_ARRAY && place->type->count) *place = element_of(place, 0);
-    if (place->type->kind != step->outer->kind) return false;
+    if (!*adrift && place->type->kind != step->outer->kind) return false;
     rkn_scratch work = work_begin();
-    const int *sources = match_fields(step->outer, place->type);
+    const int *sources = *adrift ? NULL : match_fields(step->outer, place->type);
     const rkn_field *field = sources ? matched_field(place->type, sources, step->index) : NULL;
     rkn_scratch_end(work);
+    const char *name = step->outer->fields[step->index].name;
+    rkn_field moved;
+    int holder = field ? -1 : find_member(place->type, name, strlen(name), &moved);
+    if (holder >= 0 && (*adrift || !*place->type->fields[holder].name)) field = &moved;
+    *adrift = !field && !*name;
+    if (*adrift) return true;
     if (field) *place = member_of(place, field);
     return field && !field->bit_count;
 }
@@ -97,11 +105,14 @@ static bool follow_field(const struct path_step *step, rkn_field *place) {
 bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset,
                  route_array *longest) {
     rkn_field place = whole_of(type);
+    bool adrift = false;
     for (uint32_t i = 0; i < way->depth; i++) {
         const struct path_step *step = &way->steps[i];
-        if (!(has_fields(step->outer) ? follow_field(step, &place) : follow_element(step, &place, longest)))
+        if (!(has_fields(step->outer) ? follow_field(step, &place, &adrift)
+                                      : follow_element(step, &place, longest)))
             return false;
     }
+    if (adrift) return false;
     bool takes_anything = !way->typed || (target->kind == RKN_KIND_OPAQUE && !*target->name);
     while (!takes_anything && !same_label(place.type, target)) {
         if (place.type->kind != RKN_KIND_ARRAY || !place.type->count) return false;

@@ -178,27 +178,126 @@ static bool convert_tagged(converter *out, const rkn_field *from, const rkn_fiel
            convert_untagged(&(converter){&step->body, out->source}, from, to, sources);
 }
 
-// Lets a tag that only the new type declares describe the old one. False without memory.
-static bool borrow_tag(rkn_field *old, const rkn_field *new, const rkn_type *from, const rkn_type *to,
-                       const int *fields) {
+// The tag that the new type gives a union, in the field and values of the old type; `tag->variants` stays
+// NULL if the old type has no such field. `members` maps the union's members, or is NULL. False without
+// memory.
+static bool tag_in_old_terms(rkn_union_tag *tag, const rkn_field *new, const rkn_type *from,
+                             const rkn_type *to, const int *fields, const int *members) {
     int old_tag = new->tag ? fields[new->tag->field] : -1;
     if (old_tag < 0 || !is_number(from->fields[old_tag].type) ||
         from->fields[old_tag].type->kind == RKN_KIND_FLOAT)
         return true;
-    const int *members = match_fields(old->type, new->type);
-    rkn_union_tag *tag = work_alloc(1, sizeof *tag);
     rkn_variant *variants = work_alloc(new->tag->count, sizeof *variants);
-    if (!members || !tag || !variants) return false;
+    if (!variants) return false;
     *tag = (rkn_union_tag){variants, 0, (uint32_t)old_tag};
     const rkn_type *old_enum = from->fields[old_tag].type, *new_enum = to->fields[new->tag->field].type;
     for (const rkn_variant *each = new->tag->variants; each < new->tag->variants + new->tag->count; each++) {
         int64_t value = each->value;
+        int member = members ? members[each->member] : (int)each->member;
         bool by_name = old_enum->kind == RKN_KIND_ENUM && new_enum->kind == RKN_KIND_ENUM;
-        if (members[each->member] >= 0 && (!by_name || enum_convert(new_enum, old_enum, &value)))
-            variants[tag->count++] = (rkn_variant){value, (uint64_t)members[each->member]};
+        if (member >= 0 && (!by_name || enum_convert(new_enum, old_enum, &value)))
+            variants[tag->count++] = (rkn_variant){value, (uint64_t)member};
     }
-    old->tag = tag;
     return true;
+}
+
+// Lets a tag that only the new type declares describe the old one. False without memory.
+static bool borrow_tag(rkn_field *old, const rkn_field *new, const rkn_type *from, const rkn_type *to,
+                       const int *fields) {
+    if (!new->tag) return true;
+    const int *members = match_fields(old->type, new->type);
+    rkn_union_tag *tag = work_alloc(1, sizeof *tag);
+    if (!members || !tag || !tag_in_old_terms(tag, new, from, to, fields, members)) return false;
+    if (tag->variants) old->tag = tag;
+    return true;
+}
+
+// Fields that move into or out of an anonymous union
+
+typedef struct {
+    const rkn_field *from, *to;
+    const int *sources;
+} struct_pair;
+
+// One plan for each of `count` members, of which the old struct's tag chooses one. NULL without memory.
+static plan *add_cases(converter *out, const struct_pair *pair, const rkn_union_tag *tag, uint32_t count) {
+    rkn_field tag_field = member_of(pair->from, &pair->from->type->fields[tag->field]);
+    plan *cases = work_alloc(count, sizeof *cases);
+    op *step = cases ? plan_add(out->steps, OP_UNION, &tag_field, pair->to) : NULL;
+    if (!step) return NULL;
+    step->tag = tag;
+    step->cases = cases;
+    return cases;
+}
+
+// The index of the old field that is, or holds, what `to` was; -1 if none is, or it has an heir already.
+static int find_moved(const struct_pair *pair, const rkn_field *to, rkn_field *found) {
+    int index = find_member(pair->from->type, to->name, strlen(to->name), found);
+    bool is_taken = index >= 0 && *pair->from->type->fields[index].name &&
+                    matched_field(pair->to->type, pair->sources, (uint32_t)index);
+    return is_taken ? -1 : index;
+}
+
+static bool has_moved_part(const struct_pair *pair, const rkn_field *to) {
+    rkn_field found;
+    if (*to->name) return find_moved(pair, to, &found) >= 0;
+    for (uint32_t i = 0; has_fields(to->type) && i < to->type->count; i++)
+        if (has_moved_part(pair, &to->type->fields[i])) return true;
+    return false;
+}
+
+static bool convert_moved_member(converter *out, const struct_pair *pair, const rkn_field *to,
+                                 const uint8_t *defaults) {
+    rkn_field found, inner;
+    const rkn_field *holder = &pair->from->type->fields[find_moved(pair, to, &found)];
+    rkn_field old = member_of(pair->from, &found);
+    if (*holder->name) return convert(out, &old, to, defaults);
+    if (holder->tag) {
+        plan *cases = add_cases(out, pair, holder->tag, holder->type->count);
+        int member = find_member(holder->type, to->name, strlen(to->name), &inner);
+        return cases && convert(&(converter){&cases[member], out->source}, &old, to, defaults);
+    }
+    if ((holds_pointers(old.type) && !is_pointer_union(holder->type)) || holds_handles(old.type))
+        return lose(out, &old, "it left a union, and nothing says that it was the member in use");
+    return convert(out, &old, to, defaults);
+}
+
+// Of the members of a union, the first that has an old value gets it.
+static bool convert_moved(converter *out, const struct_pair *pair, const rkn_field *to,
+                          const uint8_t *defaults) {
+    if (!has_moved_part(pair, to)) return start_afresh(out, to, defaults);
+    if (*to->name) return convert_moved_member(out, pair, to, defaults);
+    bool is_union = to->type->kind == RKN_KIND_UNION, is_filled = false;
+    for (uint32_t i = 0; i < to->type->count; i++) {
+        rkn_field member = member_of(to, &to->type->fields[i]), found;
+        if (is_union && !has_moved_part(pair, &member)) continue;
+        if (!is_filled) {
+            if (!convert_moved(out, pair, &member, inside(defaults, to->type->fields[i].offset)))
+                return false;
+            is_filled = is_union;
+        } else if (find_moved(pair, &member, &found) >= 0) {
+            rkn_field old = member_of(pair->from, &found);
+            if (!lose(out, &old, "it now shares a union with an earlier field; give it an RKN_UNION_TAG"))
+                return false;
+        }
+    }
+    return true;
+}
+
+// For a field of the new struct that continues none of the old one's as a whole.
+static bool convert_unmatched(converter *out, const struct_pair *pair, const rkn_field *to,
+                              const uint8_t *defaults) {
+    if (*to->name || !to->tag) return convert_moved(out, pair, to, defaults);
+    rkn_union_tag *tag = work_alloc(1, sizeof *tag);
+    if (!tag || !tag_in_old_terms(tag, to, pair->from->type, pair->to->type, pair->sources, NULL))
+        return false;
+    if (!tag->variants || !has_moved_part(pair, to)) return convert_moved(out, pair, to, defaults);
+    plan *cases = add_cases(out, pair, tag, to->type->count);
+    for (uint32_t i = 0; cases && i < to->type->count; i++) {
+        rkn_field member = member_of(to, &to->type->fields[i]);
+        if (!convert_moved(&(converter){&cases[i], out->source}, pair, &member, NULL)) return false;
+    }
+    return cases != NULL;
 }
 
 // Structs
@@ -214,7 +313,7 @@ static bool convert_field(converter *out, const rkn_field *from, const rkn_field
     const rkn_field *field = &to->type->fields[index];
     rkn_field new = member_of(to, field);
     defaults = inside(defaults, field->offset);
-    if (sources[index] < 0) return start_afresh(out, &new, defaults);
+    if (sources[index] < 0) return convert_unmatched(out, &(struct_pair){from, to, sources}, &new, defaults);
 
     rkn_field old = member_of(from, &from->type->fields[sources[index]]);
     if (old.type->kind != RKN_KIND_UNION || new.type->kind != RKN_KIND_UNION)

@@ -82,6 +82,48 @@ class Values(migrating.Case):
                 SAME(g->name, "Ada");
             }""")
 
+    def test_fields_move_into_and_out_of_anonymous_unions(self):
+        loose = """
+            typedef struct { enum { AS_RADIUS, AS_LABEL } kind; int radius; const char *label; } shape;
+            typedef struct { float x, y; int a, b; shape shapes[2]; float *watched; } game;"""
+        united = """
+            typedef struct { union { const char *label; long radius; }; enum { AS_LABEL, AS_RADIUS } kind; } shape;
+            typedef struct { shape shapes[2]; union { int a, b; }; union { float v[2]; struct { float x, y; }; };
+                             float *watched; } game;"""
+        init = """
+            static void init(game *g) {
+                *g = (game){.x = 1, .y = 2, .b = 4, .a = 3, .watched = &g->y,
+                            .shapes = {{.kind = AS_RADIUS, .radius = 5}, {.kind = AS_LABEL, .label = "six"}}};
+            }"""
+        check = """
+            static void check(game *g) {
+                EXPECT(g->x == 1 && g->y == 2 && g->a == 3 && g->shapes[0].radius == 5 && %s);
+                SAME(g->shapes[1].label, "six");
+            }"""
+        self.migrate(loose + init, united + check % "g->watched == &g->y", "x into a union", "game.b was reset")
+        self.migrate(united.replace("float v[2];", "int v[2];") + init,
+                     loose + check % "g->watched == &g->y && !g->shapes[0].label && !g->shapes[1].radius",
+                     "x out of a union")
+
+    def test_an_event_that_waits_in_the_queue_migrates(self):
+        # What a scene publishes as it is entered is delivered in the next step.
+        source = migrating.PRELUDE + r"""
+            typedef struct { FIELDS } hit;
+            typedef struct { int steps; } game;
+            static void on_hit(game *g, const hit *h) { printf("%s: %d by %s\n", BUILD, (int)h->damage, h->by); }
+            static void enter(game *g) {
+                rkn_publish(hit, .damage = 7, .by = "bat");
+                if (getenv("NEXT")) rkn_loader_offer(getenv("NEXT"), rkn_os_now_ns());
+            }
+            static void init(game *g) { rkn_subscribe(hit, on_hit); }
+            static void tick(game *g, float dt) { if (g->steps++ == 1) rkn_scene_switch(.name = "a", .enter = enter); }
+            RKN_GAME(game, .init = init, .tick = tick);"""
+        self.compile(source, "old.so", '-DBUILD="old"', "-DFIELDS=int damage; const char *by;")
+        new = self.compile(source, "new.so", '-DBUILD="new"', "-DFIELDS=const char *by; vec2s at; double damage;")
+        self.assertNotIn("by bat", self.play("old.so", "--save", "old.save"))
+        self.assertIn("new: 7 by bat", self.play("new.so", "--load", "old.save"))
+        self.assertIn("new: 7 by bat", self.play("old.so", "--ticks", 3, NEXT=str(new)))
+
     def test_a_union_follows_its_tag_or_else_keeps_its_bytes_or_is_reset(self):
         self.migrate("""
             typedef struct { enum { SHAPE_NONE, SHAPE_CIRCLE, SHAPE_BOX } kind;

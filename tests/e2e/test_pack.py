@@ -51,6 +51,20 @@ class Packing(Case):
         for folder, color in (("game/assets", "red"), ("patch", "blue")):
             support.Image.new("RGB", (8, 8), color).save(self.write(f"work/{folder}/Héro.png", b""))
 
+    def test_packed_game_watches_nothing(self):
+        def watchers(*words, **options):
+            game = self.start(*words, "--headless", **options)
+            game.wait_for("running")
+            return sum("inotify" in os.path.realpath(entry) for entry in os.scandir(f"/proc/{game.pid}/fd"))
+
+        self.write("still/src/game.c", talker("still"))
+        self.write("still/assets/words.txt", "words")
+        self.write("still/rekindle.ini", "[modules]\nrender = null\n")
+        self.rekindle("pack", "still", "-o", "dist")
+        self.write("dist/loose/words.txt", "other words")
+        self.assertEqual(watchers("--set", "mounts.asset=loose", program=self.folder / "dist/still"), 0)
+        self.assertGreater(watchers("run", "dist/game.so", "--set", "mounts.asset=dist/loose"), 0)
+
     def test_pack_stands_alone_and_is_the_same_wherever_it_is_made(self):
         self.make_project()
         run = ("--headless", "--ticks", 10, "--hash")
