@@ -10,7 +10,13 @@ typedef struct rkn_thread rkn_thread;
 typedef struct rkn_lock rkn_lock; // A mutex with one condition to wait on.
 
 typedef enum { RKN_OS_READ, RKN_OS_WRITE, RKN_OS_APPEND } rkn_os_mode;
-typedef enum { RKN_OS_MISSING, RKN_OS_FILE, RKN_OS_FOLDER, RKN_OS_OTHER } rkn_os_kind;
+typedef enum {
+    RKN_OS_MISSING,
+    RKN_OS_FILE,
+    RKN_OS_FOLDER,
+    RKN_OS_OTHER,
+    RKN_OS_UNKNOWN, // The system failed to tell, so something may well be there. rkn_error() says why.
+} rkn_os_kind;
 
 typedef struct {
     uint64_t size;

@@ -72,8 +72,7 @@ static bool add_codec(const rkn_asset_kind *kind) {
 
 // Registering
 
-bool kind_add(const rkn_asset_kind *kind, size_t size) {
-    RKN_READ_DESC(rkn_asset_kind, kind, size, 0);
+static bool register_kind(const rkn_asset_kind *kind) {
     if (!kind->kind || !*kind->kind || strchr(kind->kind, ' ') || !kind->decode || !kind->unload)
         return rkn_fail("a kind of asset needs a name without spaces, `decode` and `unload`");
     if (kind->handle && kind->handle->size != sizeof(rkn_asset))
@@ -89,6 +88,14 @@ bool kind_add(const rkn_asset_kind *kind, size_t size) {
     each_entry (item)
         if (item->record) cache_want(item, 0, 0);
     return true;
+}
+
+// Modules register in `resume`, which cannot fail, so the failure is told here.
+bool kind_add(const rkn_asset_kind *kind, size_t size) {
+    RKN_READ_DESC(rkn_asset_kind, kind, size, 0);
+    if (register_kind(kind)) return true;
+    rkn_log_error("cannot register the kind of asset \"%s\": %s", kind->kind ? kind->kind : "", rkn_error());
+    return false;
 }
 
 void kind_remove(const char *name) {

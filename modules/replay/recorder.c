@@ -133,6 +133,8 @@ void recorder_after_step(void) {
     bool ends_run = recorder->run.count + 1 >= (recorder->out ? FLUSH_STEPS : REPLAY_MAX_RUN);
     uint64_t hash;
     bool has_hash = (recorder->out || ends_run) && rkn_hash_world(&hash);
+    if (recorder->out && !has_hash)
+        rkn_log_warn("the recording in %s cannot check a step: %s", recorder->path, rkn_error());
     if (recorder->out && recorder->run.count == 0) recorder->run_began_ns = rkn_os_now_ns();
     if (!step_run_add(&recorder->run, rkn_journal_current(), has_hash ? &hash : NULL) ||
         (ends_run && !end_run()))

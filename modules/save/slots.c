@@ -44,8 +44,10 @@ static file_health read_file(const char *slot, const char *suffix, rkn_buffer *b
     rkn_path path = path_of(slot, suffix);
     rkn_os_info file;
     rkn_encoded_info encoded;
-    if (rkn_mounts_stat(path.text, &file) == RKN_OS_MISSING) return FILE_MISSING;
-    if (!rkn_mounts_read(path.text, RKN_ENCODED_MAX_BYTES, bytes)) return FILE_UNREADABLE;
+    rkn_os_kind kind = rkn_mounts_stat(path.text, &file);
+    if (kind == RKN_OS_MISSING) return FILE_MISSING;
+    if (kind == RKN_OS_UNKNOWN || !rkn_mounts_read(path.text, RKN_ENCODED_MAX_BYTES, bytes))
+        return FILE_UNREADABLE;
     if (!rkn_encoded_inspect(rkn_buffer_bytes(bytes), &encoded)) {
         (void)rkn_fail("%s: %s", path.text, rkn_error());
         return FILE_DAMAGED;
@@ -88,10 +90,13 @@ static bool write_file(const char *slot, rkn_bytes bytes) {
     rkn_save_info info;
     file_health health = read_file(slot, NEWEST, &old, &info);
     rkn_buffer_free(&old);
+    const char *cause = health == FILE_UNREADABLE ? rkn_intern(rkn_error()) : NULL;
     (void)rkn_mounts_list("save:/", remove_leftover, (void *)slot);
     rkn_path path = path_of(slot, NEWEST), previous = path_of(slot, PREVIOUS);
-    bool keep_old = health == FILE_WHOLE ||
-                    (health == FILE_UNREADABLE && rkn_mounts_stat(previous.text, NULL) == RKN_OS_MISSING);
+    bool keep_old = health == FILE_WHOLE || (cause && rkn_mounts_stat(previous.text, NULL) == RKN_OS_MISSING);
+    if (cause && !keep_old)
+        rkn_log_warn("the save \"%s\" keeps its older fallback, since the last one cannot be read: %s", slot,
+                     cause);
     return rkn_mounts_write(path.text, bytes.data, bytes.size, keep_old ? previous.text : NULL);
 }
 

@@ -255,11 +255,18 @@ static int compare_with_extent(const void *key, const void *item) {
     return address < symbol->address ? -1 : address - symbol->address >= symbol->size;
 }
 
+const schema *symbols_of(const rkn_loaded *code) {
+    const schema *build = schema_of(code);
+    if (!build && first_warning(rkn_error()))
+        rkn_log_warn("pointers into %s have no names: %s", code->module->name, rkn_error());
+    return build;
+}
+
 const rkn_symbol *symbol_at(const void *address) {
     const rkn_loaded *code = rkn_loader_holding(address);
     // The host carries no schema, and what a packed game cannot name a development run must not either.
     bool is_host = code && !code->game && code == rkn_loader_running_at(0);
-    const schema *build = code && !is_host ? schema_of(code) : NULL;
+    const schema *build = code && !is_host ? symbols_of(code) : NULL;
     if (!build) return NULL;
     uint32_t key = (uint32_t)((uintptr_t)address - code->base);
     return bsearch(&key, build->symbols, build->symbol_count, sizeof *build->symbols, compare_with_extent);

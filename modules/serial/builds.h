@@ -39,6 +39,8 @@ static inline uint64_t version_of(const rkn_loaded *code) {
 bool is_running(const rkn_loaded *code);
 const rkn_loaded *running_build(const char *module);
 
+// As schema_of(), for callers that go on without one: it warns.
+const schema *symbols_of(const rkn_loaded *code);
 const rkn_symbol *symbol_at(const void *address);
 const rkn_symbol *symbol_named(const schema *build, const char *name, const char *file);
 

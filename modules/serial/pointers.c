@@ -72,7 +72,7 @@ static uintptr_t follow_into_world(pointer_field field, const reference *old) {
 static uintptr_t find_symbol(pointer_field field, const saved_name *name) {
     const rkn_type *target = field.step->to.type->element;
     const rkn_loaded *code = running_build(name->module);
-    const schema *build = code ? schema_of(code) : NULL;
+    const schema *build = code ? symbols_of(code) : NULL;
     const rkn_symbol *symbol = build ? symbol_named(build, name->text, name->file) : NULL;
     if (!symbol || !symbol->type != !name->type) return 0;
     if (!symbol->type) return name->offset ? 0 : code->base + symbol->address;

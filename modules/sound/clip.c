@@ -69,9 +69,10 @@ static clip *read_clip(rkn_load *load, decoder *file) {
     if (!self) return NULL;
     self->path = path;
     if (self->samples) self->frames = decoder_seek(file, 0) ? decoder_read(file, self->samples, promised) : 0;
-    if (self->frames == 0) {
+    if (self->frames == 0 || file->read_error) {
         clip_release(self);
-        (void)rkn_fail("%s: it holds no samples that can be read", path);
+        (void)(file->read_error ? rkn_fail("%s", file->read_error)
+                                : rkn_fail("%s: it holds no samples that can be read", path));
         return NULL;
     }
     if (cut_short || self->frames < promised)

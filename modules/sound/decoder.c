@@ -23,6 +23,7 @@ static sf_count_t file_read(void *data, sf_count_t size, void *user) {
     decoder *self = user;
     if (size <= 0 || self->offset >= file_size(self)) return 0;
     int64_t count = rkn_reader_read(self->reader, (uint64_t)self->offset, data, (size_t)size);
+    if (count < 0) self->read_error = rkn_intern(rkn_error());
     if (count < 0) return 0;
     for (int64_t i = 0; self->depth_patch[1] && i < 2; i++) {
         int64_t at = FLAC_DEPTH_AT + i - self->offset;
@@ -58,7 +59,7 @@ static bool open_format(decoder *self) {
     else if (!self->file)
         (void)rkn_fail("%s: cannot read this sound: %s", self->path, sf_strerror(NULL));
     rkn_lock_leave(sound->opening);
-    return self->file != NULL;
+    return self->read_error ? rkn_fail("%s", self->read_error) : self->file != NULL;
 }
 
 static bool check_format(const decoder *self) {

@@ -11,7 +11,8 @@ enum { MIN_RATE = 1000, MAX_RATE = 384000 };
 typedef struct {
     rkn_reader *reader;
     SNDFILE *file;
-    const char *path; // Interned.
+    const char *path;       // Interned.
+    const char *read_error; // Interned, or NULL. To libsndfile a failed read looks like the end of the file.
     SF_INFO info;
     int64_t offset; // In the file's bytes.
     uint64_t frame; // The next to be read.

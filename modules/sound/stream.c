@@ -80,6 +80,7 @@ static void decode_run(stream *self, float *samples, size_t count) {
     if (!self->file.file) return;
     (void)rkn_fail("%s: the file is cut short or damaged at %.2f s; the rest is silent", self->source->path,
                    (double)(self->head.frame + got) / self->source->rate);
+    if (self->file.read_error) (void)rkn_fail("%s; the rest is silent", self->file.read_error);
     report(self);
 }
 

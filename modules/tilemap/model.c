@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include <rekindle/log.h>
+#include <rekindle/mounts.h>
 #include <rekindle/str.h>
 
 #include <math.h>
@@ -19,9 +20,12 @@ uint32_t model_add_image(map_reader *reader, const node *at, const char *path, r
     map_image image = {0};
     if (key || size->x <= 0 || size->y <= 0) {
         rkn_bytes file = rkn_load_read(reader->files.load, path);
-        // If it cannot be read, the texture below says why, and shows the placeholder.
+        // If it is missing, the texture below says so, and shows the placeholder.
         if (file.data && rkn_image_decode(path, file, &image.keyed))
             *size = rkn_vec2((float)image.keyed.width, (float)image.keyed.height);
+        else if (file.data || rkn_mounts_stat(path, NULL) != RKN_OS_MISSING)
+            rkn_log_warn("a map goes without the %s of a picture: %s", key ? "transparent colour" : "size",
+                         rkn_error());
     }
     if (key && image.keyed.pixels) {
         clear_keyed_pixels(&image.keyed, key);
@@ -30,6 +34,10 @@ uint32_t model_add_image(map_reader *reader, const node *at, const char *path, r
         rkn_free(image.keyed.pixels);
         image =
             (map_image){.texture = {rkn_load_depend(reader->files.load, "texture", path, RKN_OPTIONAL).id}};
+        if (!image.texture.id) {
+            node_fail(&reader->files, at, "%s", rkn_error());
+            return 0;
+        }
     }
     // The tiles of a collection are often parts of one picture.
     const map_image *last = &reader->map->images.items[reader->map->images.count - 1];

@@ -1,6 +1,8 @@
 // Panels and rows. Items are placed from their panel's corner, and moved when its height is known.
 #include "internal.h"
 
+#include <rekindle/str.h>
+
 #include <math.h>
 #include <string.h>
 
@@ -15,7 +17,10 @@ void report_mistake(const char *mistake) {
 
 uint32_t text_store(const char *text, size_t length) {
     size_t offset = ui->text->count;
-    if (!rkn_block_resize(ui->text, offset + length + 1)) return UINT32_MAX;
+    if (!rkn_block_resize(ui->text, offset + length + 1)) {
+        report_mistake(rkn_intern(rkn_error()));
+        return UINT32_MAX;
+    }
     if (length) memcpy((char *)ui->text->items + offset, text, length);
     return (uint32_t)offset;
 }
@@ -48,7 +53,9 @@ static uint32_t make_id(uint32_t parent, item_kind kind, uint32_t number) {
 static ui_item *new_item(item_kind kind, uint32_t id, const char *text) {
     size_t index = ui->items->count;
     if (index >= MAX_ITEMS || !rkn_block_resize(ui->items, index + 1)) {
-        report_mistake("there is no room for more widgets in one step; put long runs in a list");
+        report_mistake(index < MAX_ITEMS
+                           ? rkn_intern(rkn_error())
+                           : "there is no room for more widgets in one step; put long runs in a list");
         return NULL;
     }
     ui_item *item = item_at(index);
@@ -220,6 +227,7 @@ ui_item *layout_add_beside(item_kind kind, const ui_item *other) { return add_it
 void layout_begin_step(void) {
     size_t count = ui->items->count;
     ui->previous.count = rkn_array_reserve(&ui->previous, count) ? count : 0;
+    if (ui->previous.count < count) rkn_log_error("the menus lose their place: %s", rkn_error());
     if (ui->previous.count) memcpy(ui->previous.items, ui->items->items, count * sizeof(ui_item));
     if (count) rkn_block_resize(ui->items, 0);
     if (ui->text->count) rkn_block_resize(ui->text, 0);

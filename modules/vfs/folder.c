@@ -93,7 +93,9 @@ static bool descend(const layer *source, const char *name, location *found) {
 
     found->info.kind = in_folder ? rkn_os_stat(found->native, &found->info) : RKN_OS_MISSING;
     // Without a listing, only the exact spelling can be found, and nothing can be called missing.
-    if (found->info.kind == RKN_OS_MISSING) return !in_folder || names;
+    if (found->info.kind == RKN_OS_MISSING && in_folder && !names) found->info.kind = RKN_OS_UNKNOWN;
+    if (found->info.kind == RKN_OS_MISSING || found->info.kind == RKN_OS_UNKNOWN)
+        return found->info.kind == RKN_OS_MISSING;
     return !found->info.is_link || link_stays_inside(source, found->native);
 }
 
@@ -101,6 +103,7 @@ bool folder_locate(const layer *source, const char *inside, location *found) {
     found->zip = NULL;
     (void)snprintf(found->native, sizeof found->native, "%s", source->native);
     found->info.kind = rkn_os_stat(found->native, &found->info);
+    if (found->info.kind == RKN_OS_UNKNOWN) return false;
     while (*inside) {
         rkn_path name;
         size_t size = strcspn(inside, "/");

@@ -63,9 +63,10 @@ bool locate(const rkn_path *path, location *found) {
 rkn_os_kind mounts_info(const char *path, rkn_os_info *info, size_t size) {
     rkn_path normal;
     location found;
+    found.info.kind = RKN_OS_MISSING;
     if (path_normalize(path, NULL, &normal) && locate(&normal, &found))
         archive_release(found.zip);
-    else
+    else if (found.info.kind != RKN_OS_UNKNOWN)
         found.info = (rkn_os_info){0};
     if (info) RKN_WRITE_OUT(info, size, found.info);
     return found.info.kind;

@@ -125,7 +125,7 @@ static void sync_folder_of(const char *path) {
 
 // With a hard link the path is never empty. Where there are none, it is for an instant.
 static bool keep_backup(const char *path, const char *backup_path) {
-    if (access(path, F_OK) != 0) return true;
+    if (access(path, F_OK) != 0) return errno == ENOENT || os_fail(path, "keep the file before");
     if (!os_remove(backup_path)) return false;
     return link(path, backup_path) == 0 || os_rename(path, backup_path);
 }
@@ -137,8 +137,10 @@ static bool write_in_place(const char *path, const void *data, size_t size) {
 
 bool os_replace(const char *path, const void *data, size_t size, const char *backup_path) {
     static atomic_uint serial;
+    rkn_os_kind kind = os_info(path, NULL, 0);
+    if (kind == RKN_OS_UNKNOWN) return false;
     // A rename would put a plain file where /dev/stdout was.
-    if (os_info(path, NULL, 0) == RKN_OS_OTHER) return write_in_place(path, data, size);
+    if (kind == RKN_OS_OTHER) return write_in_place(path, data, size);
 
     rkn_buffer temporary = {0};
     if (!rkn_buffer_printf(&temporary, "%s.%d-%u.tmp", path, getpid(), serial++)) return false;

@@ -15,6 +15,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+// As opposed to a disk, a network or a kernel that is in trouble.
+static bool means_absence(int error) {
+    return error == ENOENT || error == ENOTDIR || error == EACCES || error == ELOOP || error == ENAMETOOLONG;
+}
+
 rkn_os_kind os_info(const char *path, rkn_os_info *info, size_t size) {
     struct stat status;
     rkn_os_info found = {0};
@@ -29,7 +34,10 @@ rkn_os_kind os_info(const char *path, rkn_os_info *info, size_t size) {
         found.changed_ns = (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
         found.identity = status.st_ino ^ (uint64_t)status.st_dev << 48;
     } else {
+        found.kind = means_absence(errno) ? RKN_OS_MISSING : RKN_OS_UNKNOWN;
         os_fail(path, "open");
+        // Many callers only ask whether it is a file or a folder, and would go on as if it were not.
+        if (found.kind == RKN_OS_UNKNOWN) rkn_log_warn("%s", rkn_error());
     }
     if (info) RKN_WRITE_OUT(info, size, found);
     return (rkn_os_kind)found.kind;
@@ -74,7 +82,9 @@ bool os_make_folders(const char *path) {
         partial[end] = 0;
         if (os_info(partial, NULL, 0) == RKN_OS_FOLDER || mkdir(partial, 0777) == 0) continue;
         if (errno != EEXIST) return os_fail(partial, "make the folder");
-        if (os_info(partial, NULL, 0) != RKN_OS_FOLDER)
+        rkn_os_kind kind = os_info(partial, NULL, 0);
+        if (kind == RKN_OS_UNKNOWN) return false;
+        if (kind != RKN_OS_FOLDER)
             return rkn_fail("%s: cannot make the folder: a file has that name", partial);
     }
     return true;

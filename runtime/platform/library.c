@@ -62,7 +62,8 @@ static bool check_tables(rkn_os_file *file, const Elf64_Ehdr *header, uint64_t f
 
 static bool check_whole(const char *path) {
     rkn_os_info info;
-    if (os_info(path, &info, sizeof info) == RKN_OS_MISSING) return false;
+    rkn_os_kind kind = os_info(path, &info, sizeof info);
+    if (kind == RKN_OS_MISSING || kind == RKN_OS_UNKNOWN) return false;
     rkn_os_file *file = os_open(path, RKN_OS_READ);
     Elf64_Ehdr header;
     bool whole = file && check_header(file, &header) && check_tables(file, &header, info.size);
