@@ -4,6 +4,7 @@ subdir('support')
 subdir('unit')
 subdir('bench')
 subdir('fuzz')
+subdir('endurance')
 
 # Meson would build every test's program by default, so tools/test runs the suite, and `meson test` only this.
 test('the template builds and runs', rekindle, depends: modules, timeout: 120,

@@ -125,6 +125,8 @@ def main():
     build = configure(sanitizer, arguments.strict)
     programs = select(find_programs(build, arguments), arguments)
     needed = [command[0].relative_to(build) for command in programs.values() if isinstance(command[0], Path)]
+    if any(name.endswith("failures") for name in programs):
+        needed.append("tests/endurance/rekindle-failing")
     quietly(["ninja", "-C", build, f"-j{arguments.jobs}", "all", *needed])
     if arguments.fuzz:
         programs = {name: fuzz_command(command[0], arguments.fuzz) for name, command in programs.items()}
