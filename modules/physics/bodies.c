@@ -180,15 +180,21 @@ static bool stands_on(const mover *rider, const mover *ground) {
            rider->box.left < ground->box.right && rider->box.right > ground->box.left;
 }
 
-static void seat_rider(mover *rider) {
-    const rkn_body *body = rider->body;
-    if (!is_dynamic(rider) || !body->on_ground) return;
-    mover *ground = bsearch(&body->ground, physics->movers.items, physics->movers.count, sizeof *ground,
-                            compare_to_mover);
-    if (!ground || !stands_on(rider, ground) || !bodies_can_stop(ground, rider)) return;
-    rider->ground = ground;
-    rider->next_rider = ground->first_rider;
-    ground->first_rider = rider;
+static void seat_riders(void) {
+    uint32_t sought = 0; // Most stand on the same thing as the one before.
+    mover *ground = NULL;
+    rkn_array_each (rider, &physics->movers) {
+        const rkn_body *body = rider->body;
+        if (!is_dynamic(rider) || !body->on_ground) continue;
+        if (body->ground.index != sought)
+            ground = bsearch(&body->ground, physics->movers.items, physics->movers.count, sizeof *ground,
+                             compare_to_mover);
+        sought = body->ground.index;
+        if (!ground || !stands_on(rider, ground) || !bodies_can_stop(ground, rider)) continue;
+        rider->ground = ground;
+        rider->next_rider = ground->first_rider;
+        ground->first_rider = rider;
+    }
 }
 
 static bool read_scene(void) {
@@ -203,7 +209,7 @@ static bool read_scene(void) {
     size_t count = physics->movers.count;
     if (!rkn_array_reserve(&physics->moving.boxes, count) || !rkn_array_reserve(&physics->escaped, count))
         return false;
-    rkn_array_each (each, &physics->movers) seat_rider(each);
+    seat_riders();
     index_movers(false);
     find_clear_movers();
     return !physics->out_of_memory;

@@ -10,6 +10,15 @@ static vec2s point_of(box self, vector normal) {
                              (self.top + self.bottom - normal.y * (self.bottom - self.top)) / 2});
 }
 
+// Two things may touch several times in a tick. The hardest impact stands for them all.
+static bool merge_touch(touch *kept, const touch *later) {
+    if (!rkn_entity_equal(kept->contact.a, later->contact.a) ||
+        !rkn_entity_equal(kept->contact.b, later->contact.b))
+        return false;
+    if (later->speed > kept->speed) *kept = *later;
+    return true;
+}
+
 void contacts_note(const mover *self, const obstacle *other, double speed) {
     bool detects = self->body->detects & other->layer;
     bool detected = other->body && (other->body->body->detects & self->body->layer);
@@ -22,6 +31,8 @@ void contacts_note(const mover *self, const obstacle *other, double speed) {
         noted.contact = (contact){other->entity, self->entity, detected, detects};
         noted.normal = narrowed(difference((vector){0, 0}, normal));
     }
+    if (physics->touches.count && merge_touch(&physics->touches.items[physics->touches.count - 1], &noted))
+        return;
     if (!rkn_array_push(&physics->touches, noted)) physics->out_of_memory = true;
 }
 
@@ -102,7 +113,6 @@ static void sort_touches(touch *all, size_t count, touch *spare) {
     }
 }
 
-// Two things may touch several times in a tick. The hardest impact stands for them all.
 static void keep_one_touch_of_each(void) {
     touch *touches = physics->touches.items;
     size_t kept = 0;
@@ -112,12 +122,8 @@ static void keep_one_touch_of_each(void) {
         physics->out_of_memory = true;
         physics->touches.count = 0;
     }
-    rkn_array_each (each, &physics->touches) {
-        if (kept == 0 || compare_contacts(&touches[kept - 1].contact, &each->contact) != 0)
-            touches[kept++] = *each;
-        else if (each->speed > touches[kept - 1].speed)
-            touches[kept - 1] = *each;
-    }
+    rkn_array_each (each, &physics->touches)
+        if (kept == 0 || !merge_touch(&touches[kept - 1], each)) touches[kept++] = *each;
     physics->touches.count = kept;
 }
 

@@ -38,8 +38,8 @@ static inline uint32_t bits_of(lane_flags flags) {
 
 // In every lane.
 static inline lanes least_lane(lanes a) {
-    a = lanes_min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
-    return lanes_min(a, __builtin_shufflevector(a, a, 1, 0, 3, 2));
+    a = lanes_min(a, (lanes){a[2], a[3], a[0], a[1]});
+    return lanes_min(a, (lanes){a[1], a[0], a[3], a[2]});
 }
 
 // The flags of the lanes from `at` that lie before `end`.
