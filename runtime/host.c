@@ -80,6 +80,7 @@ int host_start(int argc, const char *const *argv, const host_embedding *embeddin
     if (!launch_runs_a_game()) return run_command();
 
     platform_catch_interrupts();
+    if (launch.hash) platform_track_output();
     has_run_a_game = start_game(embedding ? embedding->game : NULL);
     return has_run_a_game ? STATUS_RUNNING : report_failure();
 }
@@ -98,7 +99,7 @@ void host_reload_config(void) {
 }
 
 int host_stop(int status, size_t *leaks) {
-    if (has_run_a_game) loop_run_phase(RKN_PHASE_EXIT);
+    if (has_run_a_game) loop_run_exit();
     if (loop_status() > status) status = loop_status();
     loader_stop_all();
     loop_release();

@@ -111,6 +111,7 @@ extern const rkn_loop_api loop_table;
 bool loop_start(void);
 bool loop_frame(void); // False when it was the last.
 void loop_run_phase(rkn_phase phase);
+void loop_run_exit(void);
 bool loop_gather_hooks(void);
 int loop_status(void);
 void loop_release(void);

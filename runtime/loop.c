@@ -106,6 +106,11 @@ static void run_hooks_from(size_t first, rkn_phase phase) {
 
 void loop_run_phase(rkn_phase phase) { run_hooks_from(first_hook_of(phase), phase); }
 
+void loop_run_exit(void) {
+    if (launch.hash) platform_end_output_line(); // The hash has the last line to itself.
+    loop_run_phase(RKN_PHASE_EXIT);
+}
+
 // Steps
 
 static void step_proper(void *unused) {
@@ -285,7 +290,7 @@ static void wind_up(void) {
         if (!loop.rerunning) loop_run_phase(RKN_PHASE_AFTER_STEP);
         journal_end_step();
     }
-    loop_run_phase(RKN_PHASE_EXIT);
+    loop_run_exit();
 }
 
 static size_t find_hold(const char *reason) {

@@ -69,7 +69,7 @@ struct rkn_type {
 typedef enum { RKN_SYMBOL_FUNCTION, RKN_SYMBOL_CONSTANT, RKN_SYMBOL_VARIABLE } rkn_symbol_kind;
 
 typedef struct {
-    // A static inside a function is "function.name", and a second one of that name there "function.name#2".
+    // A static inside a function is "function.name", and a second one of that name there "function#2.name".
     const char *name;
     // Both "" unless it is static. `file` is the last part of its source's `path`; if another file has a
     // static of this name, as many parts as tell the two apart, each after a slash.

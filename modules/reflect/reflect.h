@@ -41,7 +41,7 @@ typedef struct {
     rkn_array(open_pointer) pointers; // Those whose target is still to be read.
     rkn_map definition_index;         // From the hash of a struct's tag.
     rkn_array(Dwarf_Die) definitions; // What a declaration in another file stands for.
-    bool failed;                      // Memory ran out.
+    bool failed;                      // Memory ran out, or a type is too large.
 } type_reader;
 
 // These set `failed` and carry on with a stand-in, so that callers check once.

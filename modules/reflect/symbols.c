@@ -96,7 +96,7 @@ static void add_variable(search *found, Dwarf_Die *variable, Dwarf_Die *type, ui
     char name[256];
     (void)snprintf(name, sizeof name, "%s%s%s", function, *function ? "." : "", die_name(variable));
     unsigned ordinal = *function ? (unsigned)count_namesake(found, name) : 1;
-    if (ordinal > 1) (void)snprintf(name + strlen(name), sizeof name - strlen(name), "#%u", ordinal);
+    if (ordinal > 1) (void)snprintf(name, sizeof name, "%s#%u.%s", function, ordinal, die_name(variable));
     bool is_static = !dwarf_hasattr_integrate(variable, DW_AT_external);
     add_symbol(found, (rkn_symbol){
                           .name = keep(found, name),

@@ -289,6 +289,7 @@ static const rkn_type *convert(type_reader *reader, Dwarf_Die *die, Dwarf_Die *a
     die_number(die, DW_AT_byte_size, &size);
     type->name = keep_name(reader, namer);
     type->size = (uint32_t)size;
+    if (size > UINT32_MAX) reader->failed = !rkn_fail("the type \"%s\" is larger than 4 GiB", type->name);
     if (!declared) fill(reader, die, type);
     return type;
 }

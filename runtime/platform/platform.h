@@ -39,6 +39,10 @@ double platform_parse_number(const char *text, const char **end);
 void platform_catch_interrupts(void);
 bool platform_interrupted(void);
 
+// The second ends a line that has been left open on standard output since the first.
+void platform_track_output(void);
+void platform_end_output_line(void);
+
 size_t platform_page_size(void); // The processor's own, which divides RKN_PAGE_SIZE.
 uint64_t platform_random_seed(void);
 bool platform_stderr_has_color(void);

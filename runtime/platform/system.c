@@ -174,6 +174,19 @@ void platform_catch_interrupts(void) {
     signal(SIGXFSZ, SIG_IGN); // A file size limit becomes a failed write.
 }
 
+// glibc counts a stream's column, from one, once that is set.
+void platform_track_output(void) {
+#ifdef __GLIBC__
+    stdout->_cur_column = 1;
+#endif
+}
+
+void platform_end_output_line(void) {
+#ifdef __GLIBC__
+    if (fflush(stdout) == 0 && stdout->_cur_column > 1) putchar('\n');
+#endif
+}
+
 bool platform_interrupted(void) { return interrupted; }
 
 size_t platform_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }

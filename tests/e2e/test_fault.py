@@ -147,6 +147,11 @@ class Faults(support.Case):
             for each in self.folder.rglob("last.save*"):
                 each.unlink()
 
+    def test_hash_has_the_last_line_to_itself_whatever_the_game_printed(self):
+        for ending in ("", r"\n"):
+            self.compile(GAME.replace(r"tick %d\n", "tick %d" + ending))
+            self.assertRegex(self.crash("", "--ticks", 1, "--hash", status=0).stdout, r"tick 1\n[0-9a-f]{16}\n$")
+
     def test_closing_the_terminal_is_a_clean_exit(self):
         game = self.start("run", "game.so", *QUIET, "--save", "out.save")
         game.wait_for("tick 2")

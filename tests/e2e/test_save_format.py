@@ -84,6 +84,11 @@ class SaveFormat(migrating.Case):
             subprocess.run(["objcopy", *command.split()], cwd=self.folder, check=True)
         self.assertIn("carries that of another build", self.reload())
 
+    def test_a_state_too_large_to_describe_is_refused(self):
+        self.build_new("typedef struct { char cells[5ul << 30]; } game; static void check(game *g) {}", "-w")
+        done = self.rekindle("run", "new.so", "--ticks", 1, *migrating.QUIET, status=1)
+        self.assertIn('"game" is larger than 4 GiB', done.stderr)
+
     def test_bytes_and_hash_do_not_depend_on_the_compiler_nor_the_hash_on_field_order(self):
         self.build_new(types(FIELDS[::-1]) + CHECK)
         saves, hashes = set(), set()
