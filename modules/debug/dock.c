@@ -74,7 +74,8 @@ static void show_panel(rkn_rect room) {
     dock_tab tab = debug->dock.tab;
     float height = TABS_HEIGHT;
     if (tab != TAB_NONE)
-        height += (panels[tab].toolbar ? TOOLBAR_HEIGHT : 0) + debug->dock.scrolls[tab].content_height + 4;
+        height +=
+            (float)(panels[tab].toolbar ? TOOLBAR_HEIGHT : 0) + debug->dock.scrolls[tab].content_height + 4;
     rkn_rect card = cut_top(&room, fminf(ceilf(height), room.h));
     paint_card(card);
     show_tabs(inset(cut_top(&card, TABS_HEIGHT), 6, 0));

@@ -131,7 +131,7 @@ void inspector_select(rkn_entity entity);
 bool inspector_picks(void);
 void *inspector_component(rkn_entity entity, const char *name);
 bool tree_fold(rkn_rect row, gui_id id, bool open_at_first);
-void tree_show(gui_list *list, const char *place, const rkn_type *type, const void *address);
+void tree_show(gui_list *list, const char *name, const rkn_type *type, const void *address);
 
 // bar.c, and plots.c on the same axis.
 

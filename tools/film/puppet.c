@@ -23,8 +23,9 @@ static rkn_entity the_hero(void) {
     return g ? g->visit.hero : (rkn_entity){0};
 }
 
-// A camera that stands still keeps the file small.
+// A camera that stands still keeps the file small, and a sign's text would hide the jump.
 static void set_the_stage(void) {
+    ((game *)rkn_loop_game_state())->visit.message_shown = 0;
     if (puppet->moves_hero) rkn_teleport(the_hero(), puppet->hero);
     if (puppet->holds_camera) rkn_camera_jump(rkn_camera_main(), puppet->camera);
     puppet->moves_hero = false;
