@@ -44,7 +44,7 @@ typedef struct {
     vec2s pos;   // If given, a place in the world: the listener hears it from that side, fainter from afar.
     float range; // The distance at which it is silent. 0: the width of the camera's view.
     float fade;  // Seconds to fade in.
-    float from;  // Seconds into the sound.
+    float start; // Seconds into the sound.
     int16_t priority; // When voices run out, the oldest of the lowest gives way, unless that is above this.
     bool loop;
     bool paused;
@@ -59,7 +59,7 @@ typedef struct {
 typedef struct {
     const char *path;            // Loaded, and held while it plays. NULL: `sound`.
     double loop_start, loop_end; // Seconds, met to the sample. An end of 0 is the file's.
-    double from;                 // Seconds into the piece.
+    double start;                // Seconds into the piece.
     rkn_sound sound;
     float volume;
     float fade; // Seconds to fade in, while the music before it fades out.

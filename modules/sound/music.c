@@ -65,8 +65,8 @@ bool music_play(const rkn_music_desc *desc, size_t size) {
 
     voice piece = {.bus = rkn_intern("music"), .sound = {asset.id}, .pitch = 1};
     adjust(&piece, desc);
-    return voice_begin(slot, piece, desc->from, desc->fade).generation ||
-           rkn_fail("%s: it failed to load, or ends before .from", path);
+    return voice_begin(slot, piece, desc->start, desc->fade).generation ||
+           rkn_fail("%s: it failed to load, or ends before .start", path);
 }
 
 rkn_voice music_voice(void) {

@@ -135,7 +135,7 @@ rkn_voice voices_play(const rkn_voice_desc *desc, size_t size) {
         .paused = desc->paused,
     };
     place(&fresh, desc->pos);
-    rkn_voice handle = voice_begin(slot, fresh, (double)desc->from, desc->fade);
+    rkn_voice handle = voice_begin(slot, fresh, (double)desc->start, desc->fade);
     if (handle.generation) sound->desk->last_effect = handle;
     return handle;
 }

@@ -15,7 +15,7 @@ SWAPPER = r"""
 #include <rekindle/loader.h>
 #include <stdio.h>
 typedef struct { const char *back_end; } game;
-static void init(game *g) { rkn_music_play(.path = "ramp.wav", .from = 2); }
+static void init(game *g) { rkn_music_play(.path = "ramp.wav", .start = 2); }
 static void tick(game *g, float dt) {
     const char *name = rkn_intern(rkn_loader_provider("audio")->module->name);
     if (name != g->back_end) printf("%s at %f\n", g->back_end = name, rkn_music_time());
@@ -32,7 +32,7 @@ typedef struct { rkn_voice voice; int plays; double heard; } game;
 static void init(game *g) { rkn_music_play(.path = "ramp.wav"); }
 static void tick(game *g, float dt) {
     if (!rkn_voice_playing(g->voice))
-        g->voice = rkn_sound_play(.sound = rkn_music_sound(), .from = 59.8F, .pitch = 1 + g->plays++);
+        g->voice = rkn_sound_play(.sound = rkn_music_sound(), .start = 59.8F, .pitch = 1 + g->plays++);
     g->heard += rkn_voice_time(g->voice) + rkn_music_time();
 }
 RKN_GAME(game, .init = init, .tick = tick);

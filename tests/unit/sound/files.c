@@ -33,7 +33,7 @@ static bool loads(const char *file) {
 static size_t play(double from, double loop_start) {
     ear_act(stop);
     next = (rkn_music_desc){
-        .sound = loaded, .volume = 0.5F, .from = from, .loop = loop_start > 0, .loop_start = loop_start};
+        .sound = loaded, .volume = 0.5F, .start = from, .loop = loop_start > 0, .loop_start = loop_start};
     return ear_act(play_next);
 }
 

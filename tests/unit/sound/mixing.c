@@ -168,7 +168,7 @@ static void buses_and_the_players_settings_multiply(void **unused) {
 
 ACTION(play_music, rkn_music_play(.path = "tone.wav", .volume = 0.5F))
 ACTION(play_a_thousand, {
-    for (int i = 0; i < 1000; i++) rkn_sound_play(.sound = level, .from = 1.8F, .volume = 0.01F);
+    for (int i = 0; i < 1000; i++) rkn_sound_play(.sound = level, .start = 1.8F, .volume = 0.01F);
 })
 
 static void a_thousand_effects_give_way_and_the_music_and_later_effects_play(void **unused) {

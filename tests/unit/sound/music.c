@@ -32,7 +32,7 @@ static void assert_ramp_at(size_t place, double seconds) {
 
 static void loop_through_slow_frames_and_a_stall(double seconds) {
     start(seconds, NULL);
-    size_t at = play(.path = "b.wav", .from = seconds - 0.25);
+    size_t at = play(.path = "b.wav", .start = seconds - 0.25);
     for (int frame = 0; frame < 6; frame++) {
         hear_stalled_to(heard_count + (frame == 1 ? 5 : 1) * TENTH);
         engine_frames(4);
@@ -64,7 +64,7 @@ static void loop_points_are_met_in_a_stream(void **unused) { play_an_intro_and_t
 
 static void a_piece_that_does_not_loop_plays_to_its_last_sample(void **unused) {
     start(STREAMED, NULL);
-    size_t end = play(.path = "a.wav", .loop = false, .from = STREAMED - 0.1) + TENTH;
+    size_t end = play(.path = "a.wav", .loop = false, .start = STREAMED - 0.1) + TENTH;
     hear_to(end + TENTH);
     assert_near(heard[end - 1][LEFT], ramp_at(STREAMED), 1e-6);
     assert_near(heard_peak(end, TENTH), 0, 0);
@@ -114,7 +114,7 @@ ACTION(play_effect, rkn_sound_play(.sound = rkn_sound_load("b.wav"), .loop = tru
 
 static void a_save_brings_back_its_music_and_no_effects(void **unused) {
     start(STREAMED, NULL);
-    play(.path = "a.wav", .from = 3);
+    play(.path = "a.wav", .start = 3);
     ear_act(play_effect);
     double saved_time = rkn_music_time();
     rkn_buffer save = {0};
@@ -127,7 +127,7 @@ static void a_save_brings_back_its_music_and_no_effects(void **unused) {
 
 static void a_rewind_is_silent_and_then_the_music_fits_the_world(void **unused) {
     start(STREAMED, "modules.timeline=timeline");
-    play(.path = "a.wav", .from = 3);
+    play(.path = "a.wav", .start = 3);
     hear_to(heard_count + 3 * TENTH);
     double latest = rkn_music_time();
     size_t held = ear_next_block();
@@ -172,7 +172,7 @@ static void a_restart_ends_all_sound(void **unused) {
 
 static void a_piece_that_is_saved_anew_goes_on_from_its_place(void **unused) {
     start(STREAMED, NULL);
-    play(.path = "b.wav", .from = 2);
+    play(.path = "b.wav", .start = 2);
     write_ramp("b.wav", STREAMED);
     frames_until(rkn_asset_version(rkn_music_sound()) == 2);
     size_t at = ear_next_block() + TENTH / 2;

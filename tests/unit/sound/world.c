@@ -54,8 +54,8 @@ static void a_voice_lasts_its_length_over_its_pitch(void **unused) {
     start();
     assert_in_range(steps_until_it_ends(play(.pitch = 1)), 30, 31);
     assert_in_range(steps_until_it_ends(play(.pitch = 2)), 15, 16);
-    assert_in_range(steps_until_it_ends(play(.from = 0.4F)), 6, 7);
-    assert_int_equal(steps_until_it_ends(play(.from = 0.6F)), 0);
+    assert_in_range(steps_until_it_ends(play(.start = 0.4F)), 6, 7);
+    assert_int_equal(steps_until_it_ends(play(.start = 0.6F)), 0);
     assert_int_equal(steps_until_it_ends(play(.loop = true)), 1000);
     assert_near(rkn_voice_time(g->voice), 10.0 / 60, 1e-9);
 }
@@ -241,7 +241,7 @@ static void wrong_calls_are_refused_with_their_cause(void **unused) {
     next = (rkn_voice_desc){RKN_VOICE_DEFAULTS, .sound = g->half};
     engine_frame_with(RKN_PHASE_DRAW, play_next);
     assert_logged("do it in init, ui or tick");
-    assert_in_range(steps_until_it_ends(play(.pitch = NAN, .from = NAN, .fade = NAN, .volume = NAN)), 480,
+    assert_in_range(steps_until_it_ends(play(.pitch = NAN, .start = NAN, .fade = NAN, .volume = NAN)), 480,
                     481);
 }
 
