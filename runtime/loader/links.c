@@ -45,9 +45,11 @@ const char *link_key(const rkn_link *import) {
 // Whatever its version.
 static const rkn_link *table_for(const rkn_module *provider, const rkn_link *import) {
     const rkn_link *found = NULL;
+    size_t stem = strcspn(import->id, "/") + 1;
     for (const rkn_link *table = provider->provides; table && table->id; table++) {
+        if (strncmp(table->id, import->id, stem) != 0) continue;
         if (strcmp(table->id, import->id) == 0) return table;
-        if (strncmp(table->id, import->id, strcspn(import->id, "/") + 1) == 0) found = table;
+        found = table;
     }
     return found;
 }
@@ -143,22 +145,27 @@ static stand_in *stand_in_for(const slot *provider, const build *consumer, const
     return do_nothing;
 }
 
-void links_fill(const build *code, const build *newest) {
-    for (const rkn_link *import = code->module.imports; import != code->module.imports_end; import++) {
-        const rkn_link *table = table_for(&newest->module, import);
-        const slot *provider = table ? NULL : provider_of(import);
-        if (provider && (provider->stage == SLOT_RUNNING || is_from_host(import)))
-            table = table_for(&provider->code->module, import);
-        fill(import, fits(table, import) ? table : NULL, stand_in_for(provider, code, import));
-    }
+static void fill_import(const build *code, const build *newest, const rkn_link *import) {
+    const rkn_link *table = table_for(&newest->module, import);
+    const slot *provider = table ? NULL : provider_of(import);
+    if (provider && (provider->stage == SLOT_RUNNING || is_from_host(import)))
+        table = table_for(&provider->code->module, import);
+    fill(import, fits(table, import) ? table : NULL, stand_in_for(provider, code, import));
 }
 
+static void fill_imports(const build *code, const build *newest, const build *only_of) {
+    for (const rkn_link *import = code->module.imports; import != code->module.imports_end; import++)
+        if (!only_of || table_for(&only_of->module, import)) fill_import(code, newest, import);
+}
+
+void links_fill(const build *code) { fill_imports(code, code, NULL); }
+
 // Replaced builds are filled too, as a stale pointer may still lead into one. None leads into an old game.
-void links_fill_all(void) {
+void links_fill_all(const build *only_of) {
     for (size_t i = 0; i < started.count; i++) {
         const build *newest = started.slots[i]->code;
         for (const build *code = newest; code; code = newest->loaded.game ? NULL : code->replaced)
-            links_fill(code, newest);
+            fill_imports(code, newest, only_of);
     }
 }
 

@@ -64,8 +64,8 @@ bool link_is_required(const build *consumer, const rkn_link *import); // Of anot
 bool build_serves(const build *code, const char *key);
 bool links_check_imports(const build *code);
 bool links_check_consumers(const slot *provider, const build *code);
-void links_fill(const build *code, const build *newest);
-void links_fill_all(void);
+void links_fill(const build *code);
+void links_fill_all(const build *only_of); // The imports of what that build provides; with NULL, all.
 void loader_link_host(void);
 bool slot_imports(const slot *consumer, const slot *provider);
 

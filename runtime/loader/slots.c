@@ -28,7 +28,7 @@ void slot_set_code(slot *self, build *code) {
         *code->module.self = (rkn_identity){.name = rkn_intern(code->module.name),
                                             .tag = rkn_memory_tag(code->module.name).index};
     if (!code->loaded.game) point_at_state(self);
-    links_fill(code, code);
+    links_fill(code);
 }
 
 slot *slot_add(const char *key, build *code) {
@@ -70,7 +70,7 @@ void slot_stop(slot *self) {
     if (self->stage != SLOT_RUNNING) return;
     call(self, self->code->module.stop, "stopped");
     self->stage = SLOT_STOPPED;
-    links_fill_all();
+    links_fill_all(self->code);
 }
 
 void slot_release(slot *self) {
@@ -84,7 +84,7 @@ void slot_release(slot *self) {
 
 bool slot_start(slot *self) {
     const rkn_module *module = &self->code->module;
-    links_fill(self->code, self->code);
+    links_fill(self->code);
     if (module->state) {
         self->state = rkn_alloc_tagged(rkn_memory_tag(module->name), module->state->type->size);
         if (!self->state) return rkn_fail("%s cannot start: %s", module->name, rkn_error());
@@ -99,7 +99,7 @@ bool slot_start(slot *self) {
     }
     self->stage = SLOT_RUNNING;
     self->suspended = true;
-    links_fill_all();
+    links_fill_all(self->code);
     rkn_log(RKN_LOG_DEBUG, "started %s", module->name);
     return true;
 }
@@ -141,7 +141,7 @@ bool slot_admit(slot *self, const build *code) {
                     links_check_consumers(self, code);
     started.starting = self->wanted_by;
     if (!admitted) return rkn_fail("%s is refused: %s", code->loaded.path, rkn_error());
-    links_fill(code, code); // A setting's check may call its imports.
+    links_fill(code); // A setting's check may call its imports.
     return settings_declare(code->module.settings);
 }
 

@@ -146,7 +146,7 @@ static bool reload_module(slot *self, build *code, rkn_buffer *changes) {
     suspend_all();
     const char *refusal = swap_in_place(self, code, changes) ? NULL : rkn_intern(rkn_error());
     slots_sort();
-    links_fill_all();
+    links_fill_all(NULL);
     for (size_t i = 0; i < started.count; i++) slot_resume(started.slots[i]);
     return !refusal || rkn_fail("%s", refusal);
 }
