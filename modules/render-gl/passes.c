@@ -2,6 +2,7 @@
 #include "state.h"
 
 #include <rekindle/surface.h>
+#include <string.h>
 
 void passes_start(void) {
     gl->stream = quad_store_create();
@@ -36,6 +37,20 @@ static void set_blend(uint32_t blend) {
     }
 }
 
+static void set_state(const rkn_render_batch *batch, const image *target) {
+    glScissor(batch->clip.x, batch->clip.y, batch->clip.width, batch->clip.height);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, gl->images.items[batch->image].texture);
+    glBindSampler(0, batch->flags & RKN_RENDER_LINEAR ? 0 : gl->nearest_sampler);
+    set_blend(batch->blend);
+    program_use(batch, target);
+}
+
+// As the layers of a map have, which differ only in their buffers.
+static bool same_state(const rkn_render_batch *a, const rkn_render_batch *b) {
+    size_t begin = offsetof(rkn_render_batch, image), end = offsetof(rkn_render_batch, buffer);
+    return memcmp((const char *)a + begin, (const char *)b + begin, end - begin) == 0;
+}
+
 static float channel(uint32_t pixel, int shift) { return (float)(pixel >> shift & 255) / 255; }
 
 void pass_draw(const rkn_render_pass *pass, size_t size) {
@@ -59,11 +74,7 @@ void pass_draw(const rkn_render_pass *pass, size_t size) {
     glEnable(GL_SCISSOR_TEST);
     for (size_t i = 0; i < pass->batch_count; i++) {
         const rkn_render_batch *batch = rkn_render_batch_at(pass, i);
-        glScissor(batch->clip.x, batch->clip.y, batch->clip.width, batch->clip.height);
-        glBindTexture(GL_TEXTURE_2D_ARRAY, gl->images.items[batch->image].texture);
-        glBindSampler(0, batch->flags & RKN_RENDER_LINEAR ? 0 : gl->nearest_sampler);
-        set_blend(batch->blend);
-        program_use(batch, target);
+        if (i == 0 || !same_state(batch, rkn_render_batch_at(pass, i - 1))) set_state(batch, target);
         draw_quads(batch);
     }
 }

@@ -68,7 +68,6 @@ static void end_block(patch_buffer *patch, size_t begin, block_header *header) {
 static bool take_pages(shadow_block *block, const uint8_t *now, page_differ *differ, patch_buffer *patch,
                        bool keep, bool *changed) {
     size_t whole_pages = size_of(block) / PAGE_BYTES, tail_size = size_of(block) % PAGE_BYTES;
-    // Most blocks are far smaller than a page, and the same as before.
     size_t tail_at = whole_pages * PAGE_BYTES;
     if (tail_size && memcmp(block->bytes + tail_at, now + tail_at, tail_size) == 0) tail_size = 0;
     uint8_t tail[PAGE_BYTES];
@@ -99,7 +98,10 @@ bool shadow_take(shadow *copy, page_differ *differ, patch_buffer *patch, bool ke
         block_header header = {index, (uint32_t)source->stride, source->count, 0, source->type};
         bool differs =
             block->count != source->count || block->stride != source->stride || block->type != source->type;
-        size_t begin = patch->count;
+        // Most blocks are empty or far smaller than a page, and the same as before.
+        size_t begin = patch->count, size = size_of(block);
+        if (!differs && size < PAGE_BYTES && (size == 0 || memcmp(block->bytes, source->items, size) == 0))
+            continue;
         if (!append(patch, &header, sizeof header) || !reshape(block, &header) ||
             !take_pages(block, source->items, differ, patch, keep, &differs))
             return false;
