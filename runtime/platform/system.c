@@ -158,11 +158,17 @@ double platform_parse_number(const char *text, const char **end) {
     return number;
 }
 
-static atomic_bool interrupted;
+#define PATIENCE_NS UINT64_C(2000000000)
 
+static _Atomic uint64_t interrupted_ns;
+
+// One that comes again after a while means that the first got nowhere. Sooner it is only an echo, as from
+// `timeout`.
 static void note_interrupt(int signal_number) {
-    (void)signal_number;
-    interrupted = true;
+    uint64_t first = 0, now = now_ns();
+    if (atomic_compare_exchange_strong(&interrupted_ns, &first, now) || now < first + PATIENCE_NS) return;
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
 }
 
 void platform_catch_interrupts(void) {
@@ -187,7 +193,7 @@ void platform_end_output_line(void) {
 #endif
 }
 
-bool platform_interrupted(void) { return interrupted; }
+bool platform_interrupted(void) { return interrupted_ns != 0; }
 
 size_t platform_page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
 

@@ -96,6 +96,13 @@ class Host(support.Case):
             self.assertLess(run.output.rindex("stopped"), run.output.index("released"))
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
 
+    def test_a_later_signal_ends_a_game_that_is_stuck(self):
+        module = self.compile(game('puts("stuck"); fflush(stdout); for (;;) {}'))
+        run = self.start(module, *QUICK, "--set", "fault.hang_seconds=0")
+        run.wait_for("^stuck")
+        support.wait_until(lambda: run.process.send_signal(signal.SIGINT) or run.process.poll() is not None)
+        self.assertEqual(run.wait(), -signal.SIGINT)
+
     def test_headless_keeps_real_time_by_sleeping(self):
         body = 'if (g->n == 30) { printf("%llu\\n", (unsigned long long)rkn_loop_frame()); rkn_quit(); }'
         module = self.compile(game(body))
