@@ -147,10 +147,17 @@ static bool is_building_slowly(void) {
     return notices->building_since_ns && rkn_os_now_ns() - notices->building_since_ns > SECOND_NS / 2;
 }
 
+// With the overlay closed, a pause would look like a hang.
+static const char *reminder(void) {
+    rkn_timeline_status time = rkn_timeline_read();
+    if (debug->open || rkn_fault_waiting()) return NULL;
+    return time.paused ? "paused: F6 plays on" : time.looping ? "looping: F9 stops" : NULL;
+}
+
 bool notices_pending(void) {
     bool has_problem = rkn_live_error() || rkn_fault_waiting();
     if (!has_problem) debug->notices.problem = 0;
-    return is_building_slowly() || has_problem || rkn_os_now_ns() < debug->notices.until_ns;
+    return is_building_slowly() || has_problem || reminder() || rkn_os_now_ns() < debug->notices.until_ns;
 }
 
 void notices_show(rkn_rect free_area) {
@@ -166,4 +173,6 @@ void notices_show(rkn_rect free_area) {
     else if (now < notices->until_ns)
         show_notice(free_area, notices->color, notices->text,
                     fminf((float)(notices->until_ns - now) / 3e8F, 1));
+    else if (reminder())
+        show_notice(free_area, COLOR_ACCENT, reminder(), 1);
 }

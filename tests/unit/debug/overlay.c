@@ -113,6 +113,15 @@ static void f1_opens_and_closes_it(void **unused) {
     assert_true(frame_stats().overlay_quads > 0);
 }
 
+static void closed_it_says_when_the_game_is_paused(void **unused) {
+    engine_start("--attended", "modules.debug=debug", "modules.timeline=timeline");
+    engine_frames(2);
+    assert_int_equal(frame_stats().quads, 0);
+    tap(RKN_KEY_F6);
+    engine_frames(2);
+    assert_true(frame_stats().overlay_quads > 0);
+}
+
 static void closed_it_allocates_nothing(void **unused) {
     start_with("modules.render=null", "debug.open=false");
     for (int i = 0; i < 200; i++) {
@@ -301,6 +310,7 @@ static void every_panel_draws_at_any_size_without_complaint(void **unused) {
 }
 
 TESTS(cmocka_unit_test(f1_opens_and_closes_it), cmocka_unit_test(closed_it_allocates_nothing),
+      cmocka_unit_test(closed_it_says_when_the_game_is_paused),
       cmocka_unit_test(the_game_gets_only_the_input_that_the_overlay_does_not_use),
       cmocka_unit_test(a_typed_number_is_an_edit_that_undo_takes_back),
       cmocka_unit_test(a_bad_value_changes_nothing_and_can_be_mended), cmocka_unit_test(a_drag_is_one_edit),
