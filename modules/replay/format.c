@@ -48,12 +48,18 @@ static void concatenate(char *out, const rkn_bytes *parts, size_t count) {
 
 bool step_run_add(step_run *run, rkn_bytes journal, const uint64_t *hash) {
     if (journal.size) {
+        // A step that asks what the last one did, such as a setting, need not be written again.
+        bool repeats = journal.size == run->last_size &&
+                       memcmp(run->journals.data + run->last_at, journal.data, journal.size) == 0;
+        rkn_bytes written = repeats ? (rkn_bytes){0} : journal;
         uint8_t head[2 * MAX_VARINT_BYTES];
         size_t head_size = write_varint(head, run->quiet);
-        head_size += write_varint(head + head_size, journal.size);
-        char *room = rkn_buffer_extend(&run->journals, head_size + journal.size);
+        head_size += write_varint(head + head_size, written.size);
+        char *room = rkn_buffer_extend(&run->journals, head_size + written.size);
         if (!room) return false;
-        concatenate(room, (rkn_bytes[]){{head, head_size}, journal}, 2);
+        concatenate(room, (rkn_bytes[]){{head, head_size}, written}, 2);
+        if (!repeats) run->last_at = run->journals.size - journal.size;
+        run->last_size = journal.size;
     }
     run->quiet = journal.size ? 0 : run->quiet + 1;
     run->has_hash = hash != NULL;
@@ -66,6 +72,7 @@ bool step_run_add(step_run *run, rkn_bytes journal, const uint64_t *hash) {
 void step_run_clear(step_run *run) {
     rkn_buffer_truncate(&run->journals, 0);
     run->count = run->quiet = run->check_count = 0;
+    run->last_size = 0;
     run->has_hash = false;
 }
 
@@ -159,6 +166,7 @@ static bool begin_steps(replay_reader *reader, byte_span payload) {
     reader->checks = *flags & HAS_CHECKS ? take(&payload, count) : NULL;
     if ((reader->has_hash && !hash) || (*flags & HAS_CHECKS && !reader->checks)) return false;
     reader->journals = payload;
+    reader->last_journal = (rkn_bytes){0};
     reader->left = (uint32_t)count;
     return take_gap(reader);
 }
@@ -171,7 +179,8 @@ static bool take_step(replay_reader *reader, replay_item *item) {
     if (reader->quiet-- > 0) return true;
     uint64_t size;
     if (!take_varint(&reader->journals, &size)) return false;
-    item->journal = (rkn_bytes){take(&reader->journals, size), (size_t)size};
+    if (size) reader->last_journal = (rkn_bytes){take(&reader->journals, size), (size_t)size};
+    item->journal = reader->last_journal;
     return item->journal.data && take_gap(reader);
 }
 

@@ -23,6 +23,7 @@ typedef struct {
     bool has_hash;
     uint64_t hash; // Of the world after the last step.
     uint8_t checks[REPLAY_MAX_RUN];
+    size_t last_at, last_size; // Of the last journal in `journals`.
 } step_run;
 
 // `hash` is the world's after the step, or NULL. At most REPLAY_MAX_RUN steps fit.
@@ -64,6 +65,7 @@ typedef struct {
     uint64_t quiet; // Steps to go until the next journal.
     bool has_hash;
     uint64_t hash;
+    rkn_bytes last_journal;
 } replay_reader;
 
 // Checks the whole file, which must outlive the reader. It allocates nothing.

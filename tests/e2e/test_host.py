@@ -59,6 +59,13 @@ class Host(support.Case):
         self.assertEqual(self.rekindle(module, *QUICK).stdout, "1 8\n2 9\n3 1\n")
         self.assertEqual(self.rekindle(module, *QUICK, "--ticks=0").stdout, "")
 
+    def test_a_setting_that_every_step_reads_is_replayed_and_takes_little_room(self):
+        module = self.compile(game('g->n += rkn_config_size("window.size").x;'))
+        run = (module, *QUICK, "--ticks", 600, "--hash")
+        recorded = self.rekindle(*run, "--record", "run.replay").stdout
+        self.assertEqual(self.rekindle(*run, "--replay", "run.replay", "--set", "window.size=9x9").stdout, recorded)
+        self.assertLess((self.folder / "run.replay").stat().st_size, 600 * 6)
+
     def test_help_and_version(self):
         for word in ("new", "dev", "build", "run", "modules", "dump", "view", "pack", "--ticks", "--screenshot"):
             self.assertIn(word, self.rekindle("--help").stdout)
