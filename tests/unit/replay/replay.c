@@ -121,8 +121,9 @@ static void recorded_file_goes_on_across_a_load_and_a_restart(void **unused) {
 
 static void kept_recording_stays_within_its_budget(void **unused) {
     engine_start("replay.memory=64K");
-    static const char news[1000];
+    static char news[1000];
     for (int i = 0; i < 1000; i++) {
+        news[0] = (char)i; // A journal that repeats would take no room.
         assert_true(rkn_journal_post(RKN_RECORD_KIND('T', 'E', 'S', 'T'), news, sizeof news));
         engine_frames(1);
     }
