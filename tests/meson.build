@@ -1,5 +1,3 @@
-fs = import('fs')
-
 subdir('support')
 subdir('unit')
 subdir('bench')

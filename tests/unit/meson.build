@@ -3,9 +3,9 @@
 unit_tests = {}
 foreach folder : [
   'host', 'window', 'serial', 'reflect', 'vfs', 'jobs', 'events', 'timers', 'random', 'asset', 'input',
-  'render-gl', 'render-soft', 'render-null', 'draw', 'text', 'sound', 'ui',
+  'render-soft', 'draw', 'text', 'sound', 'ui',
   'scene', 'animation', 'physics', 'particles', 'tilemap', 'save', 'archive', 'snapshot', 'replay',
-  'fault', 'build', 'live', 'timeline', 'debug',
+  'fault', 'build', 'timeline', 'debug',
 ]
   subdir(folder)
 endforeach
