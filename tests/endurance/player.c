@@ -37,7 +37,8 @@ static bool once_in(int32_t steps) { return rkn_rng_int(&player->rng, 1, steps) 
 static void press_keys(void) {
     for (size_t i = 0; i < RKN_COUNT(habits); i++) {
         bool down = rkn_device_value(habits[i].key, 0) > 0;
-        if (once_in(down ? habits[i].down : habits[i].up)) rkn_device_inject_control(habits[i].key, !down);
+        if (once_in(down ? habits[i].down : habits[i].up))
+            rkn_device_inject_control(habits[i].key, down ? 0 : 1);
     }
 }
 
