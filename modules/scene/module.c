@@ -29,7 +29,7 @@ static void resume(void) {
     rkn_component_declare(.type = RKN_TYPE(rkn_persistent));
 }
 
-// Comparing around `draw` costs the calls themselves nothing.
+// Comparing around `draw` costs the calls themselves nothing. A fault in it takes the world back a step.
 static uint64_t count_changes(void) { return scene->census->births + scene->removals; }
 static void remember_changes(void) { scene->changes_before_draw = count_changes(); }
 
@@ -62,5 +62,6 @@ RKN_MODULE("scene", .state = &rkn_state, .optional = "sound",
                      {RKN_PHASE_STEP_END, 100, stage_end_step}, {RKN_PHASE_DRAW, -20, remember_changes},
                      {RKN_PHASE_DRAW, -10, stage_draw}, {RKN_PHASE_DRAW, 90, check_changes},
                      {RKN_PHASE_DRAW, 100, sprites_end_frame}, {RKN_PHASE_AFTER_SWAP, -900, columns_unbind},
-                     {RKN_PHASE_WORLD_REPLACED, -900, restore}),
+                     {RKN_PHASE_WORLD_REPLACED, -900, restore},
+                     {RKN_PHASE_WORLD_REPLACED, 900, remember_changes}),
            .start = start, .resume = resume, .stop = columns_unbind, .release = columns_release);

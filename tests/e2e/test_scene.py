@@ -103,3 +103,16 @@ class Physics(support.Case):
             self.assertRegex(done.stdout, "^[0-9a-f]{16}$")
             hashes.add(done.stdout)
         self.assertEqual(len(hashes), 1)
+
+
+class Faults(support.Case):
+    def test_rollback_from_draw_is_not_taken_for_a_change_made_there(self):
+        self.compile("""#include <rekindle.h>
+            typedef struct { int ticks; } game;
+            static void tick(game *g, float dt) { if (g->ticks++ == 0) rkn_entity_create(); }
+            static void draw(const game *g) { rkn_assert(g->ticks < 3); }
+            RKN_GAME(game, .tick = tick, .draw = draw);""")
+        game = self.start("run", "game.so", "--headless", "--set", "modules.render=null")
+        game.wait_for("failed assertion in draw")
+        self.assertEqual(game.stop(), 0)
+        self.assertNotIn("created or destroyed", game.output)

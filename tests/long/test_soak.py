@@ -5,6 +5,7 @@ done in each of its ways.
 """
 
 import collections
+import contextlib
 import itertools
 import os
 import random
@@ -82,6 +83,15 @@ Usage = collections.namedtuple("Usage", "kb descriptors threads files reloads fi
 def replace_file(path, data):
     Path(f"{path}.new").write_bytes(data)
     os.replace(f"{path}.new", path)
+
+
+def count_threads(process):
+    """Those of the job system start when they are first needed, so a few of each kind count as none."""
+    names = collections.Counter()
+    for path in process.glob("task/*/comm"):
+        with contextlib.suppress(OSError):  # It has just ended.
+            names[path.read_text().strip()] += 1
+    return (names - collections.Counter({"job": 8, "parallel": 15})).total()
 
 
 class Soak(support.Case):
@@ -187,7 +197,7 @@ class Soak(support.Case):
             figures = self.play_on()
             status = (process / "status").read_text()
             looks.append((int(re.search(r"VmRSS:\s*(\d+)", status)[1]), len(os.listdir(process / "fd")),
-                          len(os.listdir(process / "task")),
+                          count_threads(process),
                           sum(len(names) for top in ("home", "tmp") for *_, names in os.walk(self.folder / top))))
         copies = len(list(self.folder.glob("tmp/rekindle-run-*/*")))
         return Usage(*map(min, zip(*looks)), copies, figures)
