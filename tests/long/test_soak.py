@@ -20,6 +20,7 @@ import support
 
 STEPS = int(os.environ.get("SOAK_STEPS", 10_000 if support.SANITIZER else 1_000_000))
 KB_FOR_A_RELOAD = 200
+WARM_UP_ROUNDS = 1 if support.SANITIZER else 4  # Memory is measured from when every chore has been done in every way.
 
 # The histories have small budgets, so that they are full before anything is measured.
 CONFIG = """
@@ -221,7 +222,8 @@ class Soak(support.Case):
         self.game = self.start("dev", "ember", "--headless", "--set", "window.size=320x180",
                                program=self.engine / "rekindle", env={"ALSOFT_DRIVERS": "null"})
         self.play_on()
-        self.do_round()
+        for _ in range(WARM_UP_ROUNDS):
+            self.do_round()
         first = self.measure()
         rounds = max(3, STEPS // 100_000)
         for number in range(1, rounds + 1):
