@@ -3,7 +3,9 @@
 
 static const float seconds_to_catch = 0.45F, seconds_to_forget = 1, seconds_of_rest = 0.6F, turn_speed = 5;
 
-static float turn_between(float from, vec2s way) { return remainderf(atan2f(way.y, way.x) - from, 2 * GLM_PIf); }
+static float turn_between(float from, vec2s way) {
+    return remainderf(atan2f(way.y, way.x) - from, 2 * GLM_PIf);
+}
 
 static bool can_see(const guard *watcher, vec2s eye, vec2s target) {
     vec2s way = glms_vec2_sub(target, eye);
