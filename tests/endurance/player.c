@@ -38,7 +38,7 @@ static void press_keys(void) {
     for (size_t i = 0; i < RKN_COUNT(habits); i++) {
         bool down = rkn_device_value(habits[i].key, 0) > 0;
         if (once_in(down ? habits[i].down : habits[i].up))
-            rkn_device_inject_control(habits[i].key, down ? 0 : 1);
+            rkn_device_inject_control(habits[i].key, down ? 0.0F : 1.0F);
     }
 }
 
