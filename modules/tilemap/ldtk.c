@@ -155,7 +155,7 @@ static void read_background(ldtk_reader *self, const node *from) {
     // Whole texels, stretched over the same area.
     layer.scale = rkn_vec2(layer.scale.x * box[2] / fmaxf(layer.source.w, 1),
                            layer.scale.y * box[3] / fmaxf(layer.source.h, 1));
-    layer.image = model_add_image(self->reader, from, path, 0, &(vec2s){{1, 1}});
+    layer.image = model_add_image(self->reader, from, path, 0, &(vec2s){{1, 1}}, false);
     (void)model_add(self->reader, from, layers, layer);
 }
 

@@ -48,7 +48,7 @@ static void read_tileset(ldtk_reader *self, const node *tileset) {
     vec2s picture = ldtk_two(self, tileset, "pxWid", "pxHei");
     int32_t side = node_int(self->files, tileset, "tileGridSize", 0, 1, MAX_CELL_SIZE);
     tile_sheet sheet = {
-        .image = model_add_image(self->reader, tileset, path, 0, &picture),
+        .image = model_add_image(self->reader, tileset, path, 0, &picture, false),
         .first = (int32_t)self->map->tiles.count,
         .columns = node_int(self->files, tileset, "__cWid", -1, 0, RKN_MAX_TEXTURE_SIZE),
         .width = side,

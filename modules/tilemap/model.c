@@ -14,12 +14,25 @@ static void clear_keyed_pixels(rkn_image *image, rkn_color key) {
         if (memcmp(image->pixels + 4 * i, wanted, sizeof wanted) == 0) memset(image->pixels + 4 * i, 0, 4);
 }
 
-uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size) {
+// A PNG states its size in its first bytes, which spares decoding it twice.
+static bool read_png_size(rkn_bytes file, vec2s *size) {
+    static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
+    const uint8_t *bytes = file.data;
+    if (file.size < 24 || memcmp(bytes, start, sizeof start - 1) != 0 ||
+        bytes[16] | bytes[17] | bytes[20] | bytes[21])
+        return false;
+    *size = rkn_vec2((float)(bytes[18] << 8 | bytes[19]), (float)(bytes[22] << 8 | bytes[23]));
+    return true;
+}
+
+uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size,
+                         bool measure) {
     path = document_resolve(&reader->files, at, path);
     if (reader->files.failed) return 0;
     map_image image = {0};
-    if (key || size->x <= 0 || size->y <= 0) {
-        rkn_bytes file = rkn_load_read(reader->files.load, path);
+    bool looks = key || measure || size->x <= 0 || size->y <= 0;
+    rkn_bytes file = looks ? rkn_load_read(reader->files.load, path) : (rkn_bytes){0};
+    if (looks && (key || !read_png_size(file, size))) {
         // If it is missing, the texture below says so, and shows the placeholder.
         if (file.data && rkn_image_decode(path, file, &image.keyed))
             *size = rkn_vec2((float)image.keyed.width, (float)image.keyed.height);

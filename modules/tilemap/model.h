@@ -159,8 +159,10 @@ typedef struct {
 void *model_decode(rkn_load *load, const char *path);
 void model_free(map_model *map);
 
-// `size` is filled in if it is zero. A `key` other than zero is the colour that means transparent.
-uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size);
+// `size` is taken from the picture if it is zero, or with `measure`. A `key` other than zero is the colour
+// that means transparent.
+uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size,
+                         bool measure);
 map_tile *model_tile(map_reader *reader, const node *at, int64_t index); // Makes room for it.
 
 typedef struct {

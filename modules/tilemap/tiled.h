@@ -29,7 +29,7 @@ range tiled_points(tiled_reader *self, const node *polygon);
 
 // Returns its first tile. With a `first` of 0 it is found by its file, or else goes after all the others.
 int32_t tiled_add_tileset(tiled_reader *self, const node *reference, int32_t first);
-uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size);
+uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size, bool measure);
 
 // tiled_cells.c
 

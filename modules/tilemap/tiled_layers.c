@@ -163,7 +163,7 @@ static void read_objects(tiled_reader *self, const node *from, map_layer *layer)
 
 static void read_image_layer(tiled_reader *self, const node *from, map_layer *layer) {
     vec2s size = {{0, 0}};
-    layer->image = tiled_image(self, from, &size);
+    layer->image = tiled_image(self, from, &size, false);
     layer->scale = rkn_vec2(1, 1);
     layer->repeat_x = node_bool(self->files, from, "repeatx", false);
     layer->repeat_y = node_bool(self->files, from, "repeaty", false);

@@ -9,7 +9,7 @@
 
 #define RADIANS_PER_DEGREE 0.017453292519943295
 
-uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size) {
+uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size, bool measure) {
     const node *image = node_child(owner, "image");
     if (!image) return 0;
     bool is_xml = image->kind == NODE_ELEMENT;
@@ -22,7 +22,7 @@ uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size) {
         (float)node_int(self->files, holder, is_xml ? "width" : "imagewidth", 0, 0, RKN_MAX_TEXTURE_SIZE),
         (float)node_int(self->files, holder, is_xml ? "height" : "imageheight", 0, 0, RKN_MAX_TEXTURE_SIZE));
     rkn_color key = node_color(self->files, node_child(holder, is_xml ? "trans" : "transparentcolor"), 0);
-    return model_add_image(self->reader, image, path, key, size);
+    return model_add_image(self->reader, image, path, key, size, measure);
 }
 
 // Collision shapes
@@ -126,7 +126,7 @@ static void read_animation(tiled_reader *self, const node *from, map_tile *tile,
 
 static void read_own_image(tiled_reader *self, const node *from, map_tile *tile, const map_tile *like) {
     vec2s size = {{0, 0}};
-    uint32_t image = tiled_image(self, from, &size);
+    uint32_t image = tiled_image(self, from, &size, false);
     if (!image) return;
     *tile = *like;
     tile->image = image;
@@ -163,7 +163,8 @@ static void fit_to_grid(const tiled_reader *self, const node *tileset, map_tile 
 
 static void read_sheet(tiled_reader *self, const node *tileset, int32_t first, map_tile like) {
     vec2s picture = {{0, 0}};
-    tile_sheet sheet = {.image = tiled_image(self, tileset, &picture), .first = first, .like = like};
+    // Tiled cuts the picture as it is now, whatever size the file remembers.
+    tile_sheet sheet = {.image = tiled_image(self, tileset, &picture, true), .first = first, .like = like};
     if (!sheet.image) return;
     sheet.width = node_int(self->files, tileset, "tilewidth", 0, 1, MAX_CELL_SIZE);
     sheet.height = node_int(self->files, tileset, "tileheight", 0, 1, MAX_CELL_SIZE);

@@ -65,6 +65,11 @@ class Maps(support.Case):
             with self.subTest(data):
                 self.assertEqual(self.pixels(self.write("Spël 游戏/maps/Map.TMX", "\ufeff" + tmx(data))), [GREEN, RED])
 
+    def test_a_sheet_is_cut_by_its_real_size(self):
+        self.write_tiles(".")
+        stale = tmx('<data encoding="csv">2,1</data>').replace('.png"', '.png" width="1" height="2"')
+        self.assertEqual(self.pixels(self.write("maps/map.tmx", stale)), [GREEN, RED])
+
     def test_an_infinite_map_spans_its_painted_chunks(self):
         self.write_tiles(".")
         self.write("art/set.tsj", json.dumps({"image": "tiles.png", "tilewidth": 1, "tileheight": 1}))
