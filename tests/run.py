@@ -132,7 +132,7 @@ def main():
         programs = {name: fuzz_command(command[0], arguments.fuzz) for name, command in programs.items()}
 
     environment = {**os.environ, "REKINDLE_BUILD": str(build), "REKINDLE_SANITIZER": sanitizer or "",
-                   "ASAN_OPTIONS": "allocator_may_return_null=1", "UBSAN_OPTIONS": "print_stacktrace=1",
+                   "ASAN_OPTIONS": "allocator_may_return_null=1:intercept_tls_get_addr=0", "UBSAN_OPTIONS": "print_stacktrace=1",
                    "TSAN_OPTIONS": "allocator_may_return_null=1:halt_on_error=1:intercept_tls_get_addr=0",
                    "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330", "ALSOFT_DRIVERS": "null"}
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "CC", "CFLAGS"):

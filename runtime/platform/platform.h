@@ -9,7 +9,6 @@ extern const rkn_os_api os_table;
 
 // Engine locks and allocator calls that are open on this thread. A fault inside one cannot be rolled back.
 unsigned platform_locks_held(void);
-void platform_count_lock(int change);
 
 // This thread goes on alone after a fault that the process will not survive. It breaks the locks that others
 // were left holding, and must not touch what the C library's allocator has given them.

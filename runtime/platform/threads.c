@@ -23,7 +23,6 @@ struct rkn_lock {
 static _Thread_local volatile unsigned locks_held; // Read by signal handlers.
 
 unsigned platform_locks_held(void) { return locks_held; }
-void platform_count_lock(int change) { locks_held += (unsigned)change; }
 
 static pthread_mutex_t host_locks[HOST_LOCK_COUNT] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
                                                       PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
