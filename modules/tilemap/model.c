@@ -36,7 +36,8 @@ uint32_t model_add_image(map_reader *reader, const node *at, const char *path, r
         // If it is missing, the texture below says so, and shows the placeholder.
         if (file.data && rkn_image_decode(path, file, &image.keyed))
             *size = rkn_vec2((float)image.keyed.width, (float)image.keyed.height);
-        else if (file.data || rkn_mounts_stat(path, NULL) != RKN_OS_MISSING)
+        else if (!rkn_load_cancelled(reader->files.load) &&
+                 (file.data || rkn_mounts_stat(path, NULL) != RKN_OS_MISSING))
             rkn_log_warn("a map goes without the %s of a picture: %s", key ? "transparent colour" : "size",
                          rkn_error());
     }
