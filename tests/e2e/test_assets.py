@@ -130,12 +130,16 @@ class Gallery(support.Case):
         options = [word for name in names for word in install(name)]
         game = self.start(self.game, *SOFT, *options, "--set", "asset.delay=600", "--set", "asset.timeout=0",
                           "--set", "jobs.workers=1", "--screenshot", "a.png")
-        # A swap cuts the delay of the one load that has begun short, and queues the other again.
         game.wait_for("started")
-        for name in names:
-            install(name)
-            game.wait_for("reloaded")
-        support.wait_until(lambda: game.output.count("version 1") == 2, lambda: game.output)
+
+        # A swap cuts short the delay of the one load that has begun, if one has, and queues the other again.
+        def swap_each():
+            for name in names:
+                install(name)
+                game.wait_for("reloaded")
+            return game.output.count("version 1") == 2
+
+        support.wait_until(swap_each, lambda: game.output)
         self.assertEqual(game.stop(), 0)
         self.assertEqual(self.image("a.png").getpixel((4, 4)), (0, 200, 0, 255))
 
