@@ -34,11 +34,6 @@ static void note(section *in, label change) {
         note(in, change);                \
     } while (0)
 
-static const rkn_type *innermost(const rkn_type *type) {
-    while (type->kind == RKN_KIND_ARRAY) type = type->element;
-    return type;
-}
-
 // As near as can be to what the source says.
 static label spelled(const rkn_field *field) {
     const rkn_type *element = innermost(field->type);
@@ -70,7 +65,7 @@ static void note_field(section *in, const rkn_type *from, const rkn_field *old, 
 }
 
 // Whether an anonymous union of `type` has a member of that field's name.
-static bool has_member(const rkn_type *type, const rkn_field *field) {
+static bool is_in_a_union(const rkn_type *type, const rkn_field *field) {
     rkn_field found;
     int holder = find_member(type, field->name, strlen(field->name), &found);
     return holder >= 0 && !*type->fields[holder].name;
@@ -95,7 +90,7 @@ static void describe(report *out, const char *root, const rkn_type *from, const 
     int last = -1;
     for (uint32_t i = 0; i < to->count; i++) {
         if (sources[i] < 0) {
-            NOTE(&in, has_member(from, &to->fields[i]) ? "%s out of a union" : "+%s",
+            NOTE(&in, is_in_a_union(from, &to->fields[i]) ? "%s out of a union" : "+%s",
                  name_of(&to->fields[i]));
             continue;
         }
@@ -105,7 +100,7 @@ static void describe(report *out, const char *root, const rkn_type *from, const 
     }
     for (uint32_t i = 0; i < from->count; i++)
         if (!matched_field(to, sources, i))
-            NOTE(&in, has_member(to, &from->fields[i]) ? "%s into a union" : "-%s",
+            NOTE(&in, is_in_a_union(to, &from->fields[i]) ? "%s into a union" : "-%s",
                  name_of(&from->fields[i]));
     if (reordered) NOTE(&in, "reordered");
 

@@ -65,6 +65,10 @@ static int compare_ids(const void *a, const void *b) {
     return (x > y) - (x < y);
 }
 
+const saved_name *find_name(const image *save, uint32_t id) {
+    return bsearch(&(saved_name){.id = id}, save->names, save->name_count, sizeof *save->names, compare_ids);
+}
+
 static bool get_names(image *made, wire *in) {
     made->name_count = get_u32(in);
     if (made->name_count * MIN_NAME_BYTES > wire_left(in)) return malformed("list of names");
@@ -155,7 +159,7 @@ bool inspect_encoded(rkn_bytes bytes, rkn_encoded_info *info, size_t size) {
             .version = state.version, .checksum = state.checksum, .is_world = state.is_world};
         for (size_t i = 0; i < state.count; i++)
             if (!state.blocks[i].absent) whole.count += state.is_world ? 1 : state.blocks[i].count;
-        memcpy(info, &whole, smaller(size, sizeof whole));
+        RKN_WRITE_OUT(info, size, whole);
     }
     rkn_scratch_end(work);
     return read;

@@ -158,8 +158,8 @@ static void put_tables(encoder *self) {
 
     put_u32(out, self->entry_count);
     for (const entry *each = self->entries; each < self->entries + self->entry_count; each++) {
-        // What a macro made of an expression is no name, and would tell equal values apart.
-        bool is_name = *each->block->name && !strchr(each->block->type_name, '(');
+        // Anything but a name would tell equal values apart.
+        bool is_name = *each->block->name && is_type_name(each->block->type_name);
         put_text(out, each->block->name);
         put_text(out, is_name ? each->block->type_name : "");
         put_text(out, *each->block->name ? each->block->module : "");

@@ -13,11 +13,7 @@ typedef struct {
     uint32_t next_free; // The entry of the next free allocation of this size, or zero.
 } heap_entry;
 
-// What rkn_list() declares.
-typedef struct {
-    void *items;
-    size_t count, capacity;
-} list;
+bool is_heap(const char *block) { return strncmp(block, HEAP_PREFIX, strlen(HEAP_PREFIX)) == 0; }
 
 void heap_forget_blocks(void) {
     serial->heaps.count = 0;
@@ -102,7 +98,7 @@ static void *allocate(rkn_type_ref *type, size_t count) {
 // Zero unless `items` is the start of an allocation that is in use.
 static size_t find_entry(const void *items, heap *in) {
     rkn_block *block = rkn_world_block_holding(items);
-    if (!block || !block->stride || strncmp(block->name, HEAP_PREFIX, strlen(HEAP_PREFIX)) != 0) return 0;
+    if (!block || !block->stride || !is_heap(block->name)) return 0;
     if (!known_heap(block, in) && !open_heap(block, block, in)) return 0;
     size_t offset = (size_t)((const char *)items - (const char *)block->items),
            entry = SIZE_CLASSES + offset / block->stride;
@@ -123,17 +119,17 @@ static void release(void *items) {
     head->next_free = (uint32_t)entry;
 }
 
-static bool reserve(rkn_type_ref *type, void *any_list, size_t count) {
+static bool reserve(rkn_type_ref *type, void *list, size_t count) {
     enum { FIRST_CAPACITY = 4 };
-    list old, grown;
-    memcpy(&old, any_list, sizeof old);
+    any_list old, grown;
+    memcpy(&old, list, sizeof old);
     if (count <= old.capacity) return true;
     if (count < FIRST_CAPACITY) count = FIRST_CAPACITY;
-    grown = (list){allocate(type, count), smaller(old.count, old.capacity), 0};
+    grown = (any_list){allocate(type, count), smaller(old.count, old.capacity), 0};
     if (!grown.items) return false;
     grown.capacity = (size_t)1 << size_class(count);
     if (old.items) memcpy(grown.items, old.items, grown.count * type->size);
-    memcpy(any_list, &grown, sizeof grown);
+    memcpy(list, &grown, sizeof grown);
     release(old.items);
     return true;
 }

@@ -174,15 +174,6 @@ static reference memory_reference(const image *state, const char *address, const
     return found;
 }
 
-static int compare_with_id(const void *key, const void *name) {
-    uint32_t id = *(const uint32_t *)key, other = ((const saved_name *)name)->id;
-    return (id > other) - (id < other);
-}
-
-static const saved_name *find_name(const image *state, uint32_t id) {
-    return bsearch(&id, state->names, state->name_count, sizeof *state->names, compare_with_id);
-}
-
 // One that makes no sense reads as foreign, which loads as null.
 static reference saved_reference(const image *state, uint64_t link) {
     uint64_t kind = link >> LINK_KIND_SHIFT;

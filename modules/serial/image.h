@@ -63,7 +63,10 @@ bool image_of_raw(image *made, const rkn_raw_block *blocks, size_t count, size_t
 bool image_of_items(image *made, rkn_type_ref *type, const void *items, size_t count);
 bool image_of_save(image *made, rkn_bytes bytes);
 
-// decode.c. A save may be written after a crash has stopped the other threads, so only readers use them.
+// decode.c
+const saved_name *find_name(const image *save, uint32_t id);
+
+// A save may be written after a crash has stopped the other threads, so only readers use them.
 bool save_checksum(rkn_bytes bytes, bool use_threads, uint64_t *checksum);
 
 // The blocks that are part of the state, by name, and then NULL.
@@ -75,6 +78,10 @@ static inline size_t block_bytes(const image_block *block) { return block->count
 static inline const char *block_root(const image_block *block) {
     return *block->name ? block->name : "items";
 }
+
+// `written` is how the source names a type. What a macro made of an expression is no name.
+static inline bool is_type_name(const char *written) { return *written && !strchr(written, '('); }
+
 bool block_is_blank(const image_block *block);
 
 // Neighbouring items that are all there, or all left out. Start with a zeroed one.

@@ -3,12 +3,9 @@
 
 // An anonymous member is known by any name inside it.
 static bool share_a_member(const rkn_type *a, const rkn_type *b) {
-    rkn_field found;
     for (uint32_t i = 0; has_fields(a) && i < a->count; i++) {
         const rkn_field *field = &a->fields[i];
-        if (*field->name ? find_member(b, field->name, strlen(field->name), &found) >= 0
-                         : share_a_member(field->type, b))
-            return true;
+        if (*field->name ? has_member(b, field->name) : share_a_member(field->type, b)) return true;
     }
     return false;
 }
@@ -39,8 +36,10 @@ static void match_lone_rename(const rkn_type *from, const rkn_type *to, int *sou
         unmatched++;
         index = i;
     }
-    if (unmatched == 1 && !taken[index] && same_type(&from->fields[index], &to->fields[index]))
-        sources[index] = (int)index;
+    if (unmatched != 1 || taken[index]) return;
+    const rkn_field *old = &from->fields[index], *new = &to->fields[index];
+    bool has_moved = has_member(to, old->name) || has_member(from, new->name); // Into a union, or out of one.
+    if (!has_moved && same_type(old, new)) sources[index] = (int)index;
 }
 
 int *match_fields(const rkn_type *from, const rkn_type *to) {

@@ -42,8 +42,7 @@ static bool plan_block(migration *move, size_t index) {
     to->type = resolve_type(to->ref);
     if (!to->type) return false;
     to->same_layout = same_layout(from->type, to->type);
-    return from->absent || !from->count ||
-           plan_convert(&to->steps, from->type, to->type, move->state->saved ? FROM_SAVE : FROM_MEMORY);
+    return from->absent || !from->count || plan_convert(&to->steps, from->type, to->type, source_of(move));
 }
 
 static void repeat_first(uint8_t *items, size_t count, size_t stride) {
@@ -53,17 +52,22 @@ static void repeat_first(uint8_t *items, size_t count, size_t stride) {
         for (size_t i = 1; i < count; i++) memcpy(items + i * stride, items, stride);
 }
 
-// `zero` is an old item that is all zero; what it becomes need not be.
-static void convert_block(migration *move, size_t index, const uint8_t *zero) {
-    const image_block *from = &move->state->blocks[index];
-    const destination *to = &move->to[index];
+void convert_items(migration *move, const image_block *from, size_t first, const uint8_t *zero,
+                   const destination *to) {
     size_t stride = to->ref->size;
-    for (item_run run = {0}; stride && next_run(from, &run);) {
-        uint8_t *items = to->items + run.first * stride;
-        pass_enter(&move->run, from, run.first);
-        plan_run(&to->steps, &move->run, run.items ? run.items : zero, items, run.items ? run.count : 1,
-                 stride);
-        if (!run.items) repeat_first(items, run.count, stride);
+    for (item_run run = {0}; stride && next_run(from, &run) && run.first < first + to->count;) {
+        size_t begin = run.first > first ? run.first : first,
+               end = smaller(run.first + run.count, first + to->count);
+        if (begin >= end) continue;
+        uint8_t *items = to->items + (begin - first) * stride;
+        pass_enter(&move->run, from, begin);
+        if (run.items) {
+            plan_run(&to->steps, &move->run, run.items + (begin - run.first) * from->type->size, items,
+                     end - begin, stride);
+        } else {
+            plan_run(&to->steps, &move->run, zero, items, 1, stride);
+            repeat_first(items, end - begin, stride);
+        }
     }
 }
 
@@ -195,6 +199,8 @@ static bool undo(const world_migration *self) {
 
 static void fill_blocks(world_migration *self, const uint8_t *zero) {
     migration *move = &self->move;
+    retyped_list *lists = NULL;
+    move->lists_end = &lists;
     for (size_t i = 0; i < move->state->count; i++) {
         const image_block *from = &move->state->blocks[i];
         if (from->absent || !move->to[i].ref) continue;
@@ -202,13 +208,15 @@ static void fill_blocks(world_migration *self, const uint8_t *zero) {
         if (!from->count)
             blank(from->block);
         else if (!stays_as_it_lies(from, &move->to[i]))
-            convert_block(move, i, zero);
+            convert_items(move, from, 0, zero, &move->to[i]);
     }
     for (size_t i = 0; self->cause == FOR_LOAD && i < self->block_count; i++) {
         rkn_block *block = rkn_world_block_at(i);
         if (!self->before[i].filled && !(block->flags & RKN_BLOCK_DEVELOPMENT)) blank(block);
     }
     heap_forget_blocks();
+    refill_lists(move, lists, zero);
+    move->lists_end = NULL;
 }
 
 static const uint8_t *make_zero_item(const image *state) {
@@ -315,7 +323,7 @@ static bool fill_items(image *state, rkn_type_ref *type, void *items, size_t cap
     if (!can_convert(state->blocks->type, move.to->type))
         return rkn_fail("it holds %s, which cannot become %s", type_label(state->blocks->type).text,
                         type_label(move.to->type).text);
-    convert_block(&move, 0, zero);
+    convert_items(&move, state->blocks, 0, zero, move.to);
     return true;
 }
 

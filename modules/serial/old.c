@@ -126,8 +126,7 @@ static bool old_read(const rkn_old *old, rkn_type_ref *ref, void *value, const c
     }
     // The plan stays in the arena until the migration ends, since its memo goes by the address of a step.
     plan steps = {0};
-    if (!plan_convert(&steps, found.field.type, type, old->move->state->saved ? FROM_SAVE : FROM_MEMORY))
-        return false;
+    if (!plan_convert(&steps, found.field.type, type, source_of(old->move))) return false;
     pass_enter(&old->move->run,
                &(image_block){.name = found.path.text, .type = found.field.type, .single = true}, 0);
     plan_run(&steps, &old->move->run, old->items + found.field.offset, value, 1, type->size);

@@ -84,35 +84,38 @@ static bool follow_element(const struct path_step *step, rkn_field *place, route
 }
 
 // A field that has moved into or out of an anonymous union is found by its name. While the way leads through
-// a union that is gone, `adrift` is set and `place` stays at the struct that had it.
-static bool follow_field(const struct path_step *step, rkn_field *place, bool *adrift) {
-    while (place->type->kind == RKN_KIND_ARRAY && place->type->count) *place = element_of(place, 0);
-    if (!*adrift && place->type->kind != step->outer->kind) return false;
+// anonymous members, `owner` is the struct that has them, and `place` has no type if they are gone.
+static bool follow_field(const struct path_step *step, rkn_field *place, rkn_field *owner) {
+    bool is_inner = owner->type != NULL;
+    if (!is_inner) {
+        while (place->type->kind == RKN_KIND_ARRAY && place->type->count) *place = element_of(place, 0);
+        if (place->type->kind != step->outer->kind) return false;
+        *owner = *place;
+    }
     rkn_scratch work = work_begin();
-    const int *sources = *adrift ? NULL : match_fields(step->outer, place->type);
+    const int *sources =
+        place->type && has_fields(place->type) ? match_fields(step->outer, place->type) : NULL;
     const rkn_field *field = sources ? matched_field(place->type, sources, step->index) : NULL;
     rkn_scratch_end(work);
+
     const char *name = step->outer->fields[step->index].name;
     rkn_field moved;
-    int holder = field ? -1 : find_member(place->type, name, strlen(name), &moved);
-    if (holder >= 0 && (*adrift || !*place->type->fields[holder].name)) field = &moved;
-    *adrift = !field && !*name;
-    if (*adrift) return true;
-    if (field) *place = member_of(place, field);
-    return field && !field->bit_count;
+    int holder = field ? -1 : find_member(owner->type, name, strlen(name), &moved);
+    bool has_moved = holder >= 0 && (is_inner || !*owner->type->fields[holder].name);
+    *place = field ? member_of(place, field) : has_moved ? member_of(owner, &moved) : (rkn_field){0};
+    if (!*name) return true;
+    owner->type = NULL;
+    return place->type && !place->bit_count;
 }
 
 bool path_follow(const route *way, const rkn_type *type, const rkn_type *target, size_t *offset,
                  route_array *longest) {
-    rkn_field place = whole_of(type);
-    bool adrift = false;
-    for (uint32_t i = 0; i < way->depth; i++) {
-        const struct path_step *step = &way->steps[i];
-        if (!(has_fields(step->outer) ? follow_field(step, &place, &adrift)
-                                      : follow_element(step, &place, longest)))
+    rkn_field place = whole_of(type), owner = {0};
+    for (const struct path_step *step = way->steps; step < way->steps + way->depth; step++)
+        if (!(has_fields(step->outer) ? follow_field(step, &place, &owner)
+                                      : place.type && follow_element(step, &place, longest)))
             return false;
-    }
-    if (adrift) return false;
+    if (!place.type) return false;
     bool takes_anything = !way->typed || (target->kind == RKN_KIND_OPAQUE && !*target->name);
     while (!takes_anything && !same_label(place.type, target)) {
         if (place.type->kind != RKN_KIND_ARRAY || !place.type->count) return false;

@@ -10,10 +10,12 @@ typedef enum {
     OP_ENUM,          // Converts by enumerator name.
     OP_TEXT,          // Into a shorter char array.
     OP_POINTER,       // Left to the pass.
+    OP_ITEMS,         // The pointer of an rkn_list. Left to the pass.
     OP_HANDLE,        // Left to the pass.
     OP_MAYBE_POINTER, // A member of a union whose tag is not known. Left to the pass.
     OP_LOOP,          // `body` over `size` elements.
     OP_UNION,         // The case that the tag in `from` selects, or else `body`.
+    OP_IF_VACANT,     // `body` if `to` is still zero, or else the one case.
     OP_LOST,          // Warns that a value cannot be kept.
     OP_LIST,          // Empties an rkn_list whose items are gone.
 } op_kind;
@@ -47,7 +49,7 @@ typedef struct {
 // One run over a state. It is the first member of whatever deals with the pointers and handles.
 typedef struct pass pass;
 struct pass {
-    // Called for pointers and handles that are not null; `to` is zeroed.
+    // Called for pointers and handles that are not null.
     void (*link)(pass *self, op *step, const uint8_t *from, uint8_t *to);
     bool quiet, uses_threads, failed;
 
@@ -81,7 +83,7 @@ bool plan_add_copy(plan *to, const rkn_field *from, const rkn_field *into, const
 bool plan_add_loop(plan *to, const rkn_field *from, const rkn_field *into, uint32_t count, plan body);
 
 // Copies the values of `field` to the same layout at `offset`, and not the padding.
-bool plan_add_values(plan *to, const rkn_field *field, uint32_t offset, const uint8_t *constant);
+bool plan_add_values(plan *to, const rkn_field *field, uint32_t offset);
 
 bool plan_is_copy(const plan *steps, size_t from_stride, size_t to_stride);
 

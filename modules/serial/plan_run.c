@@ -55,21 +55,21 @@ bool plan_add_loop(plan *to, const rkn_field *from, const rkn_field *into, uint3
     return true;
 }
 
-bool plan_add_values(plan *to, const rkn_field *field, uint32_t offset, const uint8_t *constant) {
+bool plan_add_values(plan *to, const rkn_field *field, uint32_t offset) {
     const rkn_type *type = field->type;
     rkn_field into = *field;
     into.offset = offset;
-    if (type->kind == RKN_KIND_ARRAY && !constant) {
+    if (type->kind == RKN_KIND_ARRAY) {
         rkn_field element = whole_of(type->element), first = element_of(field, 0),
                   first_into = element_of(&into, 0);
         plan body = {0};
-        return plan_add_values(&body, &element, 0, NULL) &&
+        return plan_add_values(&body, &element, 0) &&
                plan_add_loop(to, &first, &first_into, type->count, body);
     }
-    if (!has_fields(type) || constant) return plan_add_copy(to, field, &into, constant);
+    if (!has_fields(type)) return plan_add_copy(to, field, &into, NULL);
     for (uint32_t i = 0; i < type->count; i++) {
         rkn_field member = member_of(field, &type->fields[i]);
-        if (!plan_add_values(to, &member, offset + type->fields[i].offset, NULL)) return false;
+        if (!plan_add_values(to, &member, offset + type->fields[i].offset)) return false;
     }
     return true;
 }
@@ -80,7 +80,11 @@ label pass_place(const pass *run, const op *step, const uint8_t *from) {
     route way;
     path_find_field(&way, run->type, (size_t)(from - run->items), &step->from);
     way.item += run->first;
-    return path_label(&way, run->root, run->single);
+    label place = path_label(&way, run->root, run->single);
+    bool is_a_field = way.depth && has_fields(way.steps[way.depth - 1].outer);
+    if (is_a_field && !*step->from.name && step->from.type->kind == RKN_KIND_UNION)
+        label_add(&place, ".(union)");
+    return place;
 }
 
 void pass_warn(pass *run, op *step, const uint8_t *from, const char *format, ...) {
@@ -186,10 +190,13 @@ static void run_batches(const plan *steps, pass *run, batch items, bool zero_fir
 }
 
 static const plan *choose_case(const op *step, const uint8_t *item) {
-    int64_t value = number_read(&step->from, item).integer;
-    for (uint32_t i = 0; i < step->tag->count; i++)
-        if (step->tag->variants[i].value == value) return &step->cases[step->tag->variants[i].member];
-    return &step->body;
+    const rkn_variant *variant = variant_of(step->tag, number_read(&step->from, item).integer);
+    return variant ? &step->cases[variant->member] : &step->body;
+}
+
+static bool holds_a_value(const rkn_field *field, const uint8_t *item) {
+    return field->bit_count ? number_read(field, item).bits != 0
+                            : !is_zero(item + field->offset, field->type->size);
 }
 
 static void run_one(op *step, pass *run, const uint8_t *item, uint8_t *into) {
@@ -204,8 +211,12 @@ static void run_one(op *step, pass *run, const uint8_t *item, uint8_t *into) {
                     (batch){from, to, step->size, step->from.type->size, step->to.type->size}, false);
         break;
     case OP_UNION: run_steps(choose_case(step, item), run, (batch){item, into, 1, 0, 0}); break;
+    case OP_IF_VACANT:
+        run_steps(is_zero(to, step->to.type->size) ? &step->body : step->cases, run,
+                  (batch){item, into, 1, 0, 0});
+        break;
     case OP_LOST:
-        if (!is_zero(from, step->from.type->size)) pass_warn(run, step, from, "was reset: %s", step->reason);
+        if (holds_a_value(&step->from, item)) pass_warn(run, step, from, "was reset: %s", step->reason);
         break;
     case OP_LIST:
         if (is_zero(to, sizeof(void *))) memset(to, 0, step->to.type->size);

@@ -161,6 +161,7 @@ static bool is_pointer_in_use(const image *state, const op *step, const uint8_t 
 
 void migrate_link(pass *run, op *step, const uint8_t *from, uint8_t *to) {
     migration *move = (migration *)run;
+    if (step->kind == OP_ITEMS && defer_list(move, step, from, to)) return;
     size_t size = step->to.type->size;
     uint64_t value = load(from, smaller(step->from.type->size, sizeof value));
     struct memo_entry *known = memo_slot(&move->recent, step, value);

@@ -73,8 +73,7 @@ static int holder_of(const rkn_type *type, const char *name) {
 
 static bool declared_tag_of(const rkn_type *type, const rkn_rule_ *is, int *tag) {
     *tag = holder_of(type, is->field);
-    if (*tag >= 0 && is_number(type->fields[*tag].type) && type->fields[*tag].type->kind != RKN_KIND_FLOAT)
-        return true;
+    if (*tag >= 0 && is_integer(type->fields[*tag].type)) return true;
     return rkn_fail("the tag %s.%s must be an enum or an integer beside its union", type->name, is->field);
 }
 

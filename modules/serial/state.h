@@ -2,10 +2,12 @@
 //
 //     builds, type_table, elf_section, rules   a module's schema, from DWARF or embedded
 //     types, numbers, match, paths             questions about types and values
-//     plan_*                                   copy plans: compiled for a pair of types, run over arrays
+//     plan_*, shuffle                          copy plans: compiled for a pair of types, run over arrays
 //     image, decode                            a state to read from: the world, a raw copy or a save
 //     encode, hash, json, difference           what is made from an image
-//     migrate, successors, pointers, old       putting an image into the running world
+//     migrate, successors, pointers, lists     putting an image into the running world
+//     keeper, changes, old                     a reload, its line in the log, and the game's `migrate`
+//     heap                                     rkn_new() and rkn_list()
 #pragma once
 
 #include <string.h>
@@ -21,6 +23,12 @@
 
 typedef struct schema schema;
 typedef struct stand_in stand_in;
+
+// What rkn_list() declares.
+typedef struct {
+    void *items;
+    size_t count, capacity;
+} any_list;
 
 // The blocks of one allocated type.
 typedef struct {
@@ -88,6 +96,8 @@ bool hash_world(uint64_t *hash);
 bool encoded_difference(rkn_bytes a, rkn_bytes b, rkn_buffer *text);
 bool raw_difference(const rkn_raw_block *blocks, size_t count, size_t stride, rkn_buffer *text);
 bool encoded_to_json(rkn_bytes bytes, rkn_buffer *json);
+
+bool is_heap(const char *block);
 
 // After a migration, which may have changed the types of blocks.
 void heap_forget_blocks(void);

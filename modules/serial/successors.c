@@ -52,15 +52,12 @@ static bool has_old_name(const rkn_type *type, const char *name) {
     return false;
 }
 
-// `written` is how the source names a type. What a macro made of an expression is no name.
-static bool is_name(const char *written) { return *written && !strchr(written, '('); }
-
 // Two typedefs of one struct are different components, so the name as written counts most.
 static int likeness(const image_block *block, const rkn_type *type, const char *written) {
     const char *old = block->type_name;
-    if (is_name(old) && same_text(old, written)) return 4 + same_layout(block->type, type);
-    if (has_old_name(type, is_name(old) ? old : block->type->name)) return 3;
-    bool is_alias = is_name(old) && is_name(written) && !strstr(old, block->type->name);
+    if (is_type_name(old) && same_text(old, written)) return 4 + same_layout(block->type, type);
+    if (has_old_name(type, is_type_name(old) ? old : block->type->name)) return 3;
+    bool is_alias = is_type_name(old) && is_type_name(written) && !strstr(old, block->type->name);
     if (is_alias || !same_label(block->type, type)) return 0;
     return same_layout(block->type, type) ? 2 : !has_fields(type) || *type->name;
 }
@@ -80,8 +77,8 @@ static rkn_type_ref *find_by_name(const schema *build, const image_block *block)
 
 // Where `from` points to `target`, what the same field of `to` points to; or NULL.
 static const rkn_type *new_target(const rkn_type *from, const rkn_type *to, const rkn_type *target) {
-    while (from->kind == RKN_KIND_ARRAY) from = from->element;
-    while (to->kind == RKN_KIND_ARRAY) to = to->element;
+    from = innermost(from);
+    to = innermost(to);
     if (from->kind != to->kind) return NULL;
     if (from->kind == RKN_KIND_POINTER) return same_label(from->element, target) ? to->element : NULL;
     const int *sources = has_fields(from) ? match_fields(from, to) : NULL;
@@ -93,22 +90,33 @@ static const rkn_type *new_target(const rkn_type *from, const rkn_type *to, cons
     return NULL;
 }
 
+rkn_type_ref *running_ref_of(const char *module, const rkn_type *type) {
+    const rkn_loaded *code = running_build(module);
+    const schema *build = code ? schema_of(code) : NULL;
+    for (size_t i = 0; build && i < build->anchor_count; i++) {
+        const rkn_type *named = build->anchors[i].type;
+        // `int` and `int32_t` are two types in a schema.
+        if (named == type || (is_number(type) && same_label(named, type) && same_layout(named, type)))
+            return anchor_ref(build, &build->anchors[i]);
+    }
+    return NULL;
+}
+
 // The build may allocate none of a type, and so have no anchor for it, while its pointers still lead to some.
-static rkn_type_ref *ref_of(const schema *build, const image_block *block, const rkn_type *type) {
-    for (size_t i = 0; i < build->anchor_count; i++)
-        if (build->anchors[i].type == type) return anchor_ref(build, &build->anchors[i]);
-    if (same_label(block->type, type) && same_layout(block->type, type)) return NULL;
+static rkn_type_ref *ref_of(const image_block *block, const rkn_type *type) {
+    rkn_type_ref *named = running_ref_of(block->module, type);
+    if (named || (same_label(block->type, type) && same_layout(block->type, type))) return named;
     stand_in *made = rkn_alloc(sizeof *made);
     return made ? list_stand_in(made, block, type) : NULL;
 }
 
-static rkn_type_ref *find_by_pointers(const migration *move, const schema *build, const image_block *block) {
+static rkn_type_ref *find_by_pointers(const migration *move, const image_block *block) {
     for (size_t i = 0; i < move->state->count; i++) {
         rkn_scratch work = work_begin();
         const rkn_type *holder = move->to[i].ref ? resolve_type(move->to[i].ref) : NULL;
         const rkn_type *target = holder ? new_target(move->state->blocks[i].type, holder, block->type) : NULL;
         rkn_scratch_end(work);
-        if (target && target->size && can_convert(block->type, target)) return ref_of(build, block, target);
+        if (target && target->size && can_convert(block->type, target)) return ref_of(block, target);
     }
     return NULL;
 }
@@ -147,7 +155,7 @@ static bool search(migration *move, size_t index, method how) {
     const schema *build = schema_of(code);
     if (!build) return false;
     *ref = how == BY_NAME       ? find_by_name(build, block)
-           : how == BY_POINTERS ? find_by_pointers(move, build, block)
+           : how == BY_POINTERS ? find_by_pointers(move, block)
                                 : find_by_layout(move, build, block);
     return true;
 }

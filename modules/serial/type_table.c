@@ -154,8 +154,6 @@ static const rkn_union_tag *get_tag(table_reader *reader, const rkn_type *union_
     return tag;
 }
 
-static bool is_integer(const rkn_type *type) { return is_number(type) && type->kind != RKN_KIND_FLOAT; }
-
 static void get_fields(table_reader *reader, table_type *outer) {
     rkn_type *type = &outer->type;
     rkn_field *fields = take_members(reader, type->count);

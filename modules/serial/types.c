@@ -24,8 +24,7 @@ static void add_type(label *to, const rkn_type *type) {
         label_add(to, "*");
         break;
     case RKN_KIND_ARRAY: {
-        const rkn_type *element = type;
-        while (element->kind == RKN_KIND_ARRAY) element = element->element;
+        const rkn_type *element = innermost(type);
         add_type(to, element);
         for (; type != element; type = type->element) label_add(to, "[%u]", type->count);
         break;
@@ -118,11 +117,9 @@ int find_member(const rkn_type *type, const char *name, size_t length, rkn_field
 
 const rkn_field *active_member(const rkn_type *type, const rkn_field *field, const void *parent) {
     if (!field->tag) return NULL;
-    int64_t value = number_read(&type->fields[field->tag->field], parent).integer;
-    for (uint32_t i = 0; i < field->tag->count; i++)
-        if (field->tag->variants[i].value == value)
-            return &field->type->fields[field->tag->variants[i].member];
-    return NULL;
+    const rkn_variant *variant =
+        variant_of(field->tag, number_read(&type->fields[field->tag->field], parent).integer);
+    return variant ? &field->type->fields[variant->member] : NULL;
 }
 
 bool is_pointer_union(const rkn_type *type) {

@@ -11,9 +11,18 @@ enum {
 static inline bool is_number(const rkn_type *type) {
     return type->kind >= RKN_KIND_BOOL && type->kind <= RKN_KIND_ENUM;
 }
+static inline bool is_integer(const rkn_type *type) {
+    return is_number(type) && type->kind != RKN_KIND_FLOAT;
+}
 static inline bool has_fields(const rkn_type *type) { return type->kind >= RKN_KIND_STRUCT; }
 static inline bool is_text(const rkn_type *type) {
     return type->kind == RKN_KIND_ARRAY && type->element->kind == RKN_KIND_CHAR;
+}
+
+// What an array of any rank holds; any other type is its own.
+static inline const rkn_type *innermost(const rkn_type *type) {
+    while (type->kind == RKN_KIND_ARRAY) type = type->element;
+    return type;
 }
 
 static inline size_t field_bytes(const rkn_field *field) {
@@ -57,6 +66,16 @@ const rkn_codec *codec_of(const rkn_type *type);
 // A member by name, through anonymous ones; `found` has its offset from the start of `type`. Returns the
 // index of the field of `type` that is or holds it, or -1.
 int find_member(const rkn_type *type, const char *name, size_t length, rkn_field *found);
+
+static inline bool has_member(const rkn_type *type, const char *name) {
+    return find_member(type, name, strlen(name), &(rkn_field){0}) >= 0;
+}
+
+static inline const rkn_variant *variant_of(const rkn_union_tag *tag, int64_t value) {
+    for (uint32_t i = 0; i < tag->count; i++)
+        if (tag->variants[i].value == value) return &tag->variants[i];
+    return NULL;
+}
 
 const rkn_field *active_member(const rkn_type *type, const rkn_field *field, const void *parent);
 

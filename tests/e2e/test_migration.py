@@ -105,6 +105,43 @@ class Values(migrating.Case):
                      loose + check % "g->watched == &g->y && !g->shapes[0].label && !g->shapes[1].radius",
                      "x out of a union")
 
+    def test_a_field_joins_and_leaves_a_union_that_has_a_tag(self):
+        kinds = "typedef struct { enum { AS_RADIUS, AS_LABEL, AS_SIDE } kind;"
+        beside = kinds + "union { int radius; const char *label; }; short side; } shape;"
+        within = kinds + "union { short side; int radius; const char *label; }; } shape;"
+        game = "typedef struct { shape shapes[3]; short *watched; } game;"
+        init = """
+            static void init(game *g) {
+                *g = (game){{{AS_RADIUS, .radius = 5}, {AS_LABEL, .label = "six"}, {AS_SIDE, .side = 7}}, &g->shapes[2].side};
+                %s;
+            }"""
+        check = """
+            static void check(game *g) {
+                EXPECT(g->shapes[0].radius == 5 && g->shapes[2].side == 7 && g->watched == &g->shapes[2].side);
+                SAME(g->shapes[1].label, "six");
+            }"""
+        self.migrate(beside + game + init % "g->shapes[1].side = 9", within + game + check,
+                     "game.shapes[1].side was reset: it now shares a union, whose tag names another member")
+        self.migrate(within + game + init % "", beside + game + check, "side out of a union")
+
+    def test_without_a_tag_the_first_value_that_is_not_zero_gets_the_union(self):
+        self.migrate("""
+            typedef struct { union { int count; double real; }; int id; } cell;
+            typedef struct { union { int a; }; union { int b; }; } merging;
+            typedef struct { union { float v[2]; struct { float x, y; }; }; float z; } point;
+            typedef struct { cell cells[3]; merging merged; point point; int unused, used; } game;
+            static void init(game *g) {
+                *g = (game){{{.real = 0.1}, {.id = 2}, {.count = 3, .id = 4}}, {.b = 5}, {.x = 6, .y = 7, .z = 8}, 0, 9};
+            }""", """
+            typedef struct { union { int id, count; double real; }; int added; } cell;
+            typedef struct { union { int a, b; }; } merging;
+            typedef struct { union { float v[3]; struct { float x, y, z; }; }; } point;
+            typedef struct { cell cells[3]; merging merged; point point; union { int unused, used; }; } game;
+            static void check(game *g) {
+                EXPECT(g->cells[0].real == 0.1 && g->cells[1].id == 2 && g->cells[2].count == 3 && !g->cells[1].added);
+                EXPECT(g->merged.b == 5 && g->point.x == 6 && g->point.y == 7 && g->point.z == 8 && g->used == 9);
+            }""", "game.cells[2].id was reset: it now shares a union", "game.point.(union) was reset")
+
     def test_an_event_that_waits_in_the_queue_migrates(self):
         # What a scene publishes as it is entered is delivered in the next step.
         source = migrating.PRELUDE + r"""
@@ -297,6 +334,32 @@ class Pointers(migrating.Case):
                 EXPECT(third != g->ring && third != g->ring->next);
                 rkn_delete(g->ring);
             }""", "node -> link", "rock -> gem")
+
+    def test_one_of_two_lists_of_a_type_changes_its_items(self):
+        self.migrate("""
+            typedef struct { int hp; const char *name; } enemy;
+            typedef struct { rkn_list(int) kept, scores, small, unfit; rkn_list(enemy) enemies, bosses; int *was; } game;
+            static void init(game *g) {
+                for (int i = 0; i < 20000; i++) rkn_list_push(&g->scores, i < 19000 ? 0 : i); // Sparse in a save.
+                rkn_list_push(&g->kept, 1), rkn_list_push(&g->small, 300), rkn_list_push(&g->unfit, 2);
+                rkn_list_push(&g->enemies, (enemy){3, "bat"}), rkn_list_push(&g->bosses, (enemy){4, "troll"});
+                g->was = g->small.items;
+            }""", """
+            typedef struct { int hp; const char *name; } enemy;
+            typedef struct { const char *name; double hp, rage; } boss;
+            RKN_DEFAULT(boss, .rage = 5);
+            typedef struct { rkn_list(int) kept; rkn_list(float) scores; rkn_list(uint8_t) small; rkn_list(vec2s) unfit;
+                             rkn_list(enemy) enemies; rkn_list(boss) bosses; int *was; } game;
+            static void check(game *g) {
+                EXPECT(g->scores.count == 20000 && g->small.count == 1 && g->bosses.count == 1 && !g->unfit.count);
+                EXPECT(rkn_new_array(int, 4) == g->was);
+                rkn_list_push(&g->kept, 0), rkn_list_push(&g->scores, 0.5f), rkn_list_push(&g->small, 0);
+                rkn_list_push(&g->unfit, (vec2s){0}), rkn_list_push(&g->enemies, (enemy){0}), rkn_list_push(&g->bosses, (boss){0});
+                for (int i = 0; i < 20000; i++) EXPECT(g->scores.items[i] == (i < 19000 ? 0 : i));
+                EXPECT(g->kept.items[0] == 1 && g->small.items[0] == 255 && g->enemies.items[0].hp == 3);
+                EXPECT(g->bosses.items[0].hp == 4 && g->bosses.items[0].rage == 5);
+                SAME(g->bosses.items[0].name, "troll");
+            }""", "held 300, which no longer fits", "game.unfit.items pointed to")
 
     def test_a_type_that_is_only_pointed_to_now_still_migrates(self):
         self.migrate("""
