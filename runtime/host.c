@@ -6,8 +6,6 @@
 #include "memory/memory.h"
 #include "platform/platform.h"
 
-#include <rekindle/command.h>
-
 #include <stdio.h>
 #include <string.h>
 
@@ -18,18 +16,10 @@ static int report_failure(void) {
     return config_was_to_blame() ? STATUS_USAGE : STATUS_FAILED;
 }
 
-static bool is_command(const char *name) { return strcmp(launch.command, name) == 0; }
-
-static const char *engine_module(const char *name) {
-    return rkn_intern_printf("%s/%s" PLATFORM_LIBRARY_SUFFIX, launch.modules, name);
-}
-
 static int run_command(void) {
-    if (is_command("modules")) return loader_print_modules() ? STATUS_OK : report_failure();
-    if (is_command("settings")) return loader_print_settings() ? STATUS_OK : report_failure();
-    if (!loader_start_file("command", engine_module(rkn_intern_printf("command-%s", launch.command))))
-        return report_failure();
-    return rkn_command_table()->run();
+    const command_info *command = &launch_options.command;
+    return loader_start_build("command", command->code) && command->about.run() ? STATUS_OK
+                                                                                : report_failure();
 }
 
 static bool target_is_source(void) {
@@ -46,10 +36,10 @@ static bool start_extra_modules(void) {
 
 static bool start_game(const rkn_module *linked_game) {
     // A module file is opened first, so that a bad one is refused before a window appears.
-    bool is_source = !linked_game && !is_command("view") && target_is_source();
+    bool is_source = !linked_game && !launch_is("view") && target_is_source();
     build *game = linked_game ? build_of_program(linked_game)
                   : is_source ? NULL
-                              : build_open(is_command("view") ? engine_module("view") : launch.target);
+                              : build_open(launch_is("view") ? catalog_file("view") : launch.target);
     if (!game && !is_source) return false;
     if (!journal_start() || !clock_start() || !loader_start_listed(loader_early_modules(launch.packed)))
         return false;
@@ -59,9 +49,8 @@ static bool start_game(const rkn_module *linked_game) {
 }
 
 static bool named_files_exist(void) {
-    bool reads_target = launch.target && !is_command("new");
-    return (!reads_target || rkn_os_stat(launch.target, NULL) != RKN_OS_MISSING) &&
-           (!launch_options.config || rkn_os_stat(launch_options.config, NULL) != RKN_OS_MISSING);
+    return (!launch_runs_a_game() || platform_exists(launch.target)) &&
+           (!launch_options.config || platform_exists(launch_options.config));
 }
 
 int host_start(int argc, const char *const *argv, const host_embedding *embedding) {
@@ -107,7 +96,7 @@ int host_stop(int status, size_t *leaks) {
     world_release();
     config_release();
     rkn_array_free(&launch_options.settings);
-    rkn_array_free(&launch_options.flags);
+    rkn_array_free(&launch_options.switches);
     memory_release_arenas();
     log_close();
     platform_remove_temporary();

@@ -1,6 +1,7 @@
 // The host's parts, as they know each other. Each also offers its table, like any module.
 #pragma once
 
+#include <rekindle/command.h>
 #include <rekindle/journal.h>
 #include <rekindle/loader.h>
 #include <rekindle/log.h>
@@ -27,11 +28,31 @@ void host_reload_config(void);
 
 extern const rkn_module host_module, window_module;
 
+// commands.c
+
+typedef struct {
+    const char *name;
+    rkn_command about;
+    struct build *code; // NULL for those that run a game.
+} command_info;
+
+typedef struct {
+    const char *name, *value, *summary;
+} option_info;
+
+bool command_exists(const char *name);
+const char *command_nearest(const char *word); // NULL if none is near.
+bool command_open(const char *name, command_info *command);
+const char *command_arguments(const command_info *command);            // Such as "PATH -o DIR".
+option_info command_option(const command_info *command, size_t index); // Past the last, its name is NULL.
+void command_print_help(const command_info *command);                  // NULL: the whole program's.
+
 // launch.c
 
 typedef struct {
+    command_info command;
     const char *config;
-    rkn_array(const char *) settings, flags;
+    rkn_array(const char *) settings, switches;
 } launch_extras;
 
 extern rkn_launch launch;
@@ -40,24 +61,8 @@ extern launch_extras launch_options;
 int launch_parse(int argc, const char *const *argv, const char *home);
 const char *launch_default_name(void);
 void launch_name_user_folders(const char *game_name);
+bool launch_is(const char *command);
 bool launch_runs_a_game(void);
-
-// usage.c
-
-typedef struct {
-    const char *name, *arguments, *summary;
-    const char *options; // Comma-separated.
-} command_info;
-
-typedef struct {
-    const char *name, *value, *summary;
-} option_info;
-
-extern const command_info commands[]; // Ends with a null name, as does the next.
-extern const option_info options[];
-
-bool command_takes(const command_info *command, const char *option);
-void usage_print(const command_info *command); // NULL: the whole program's.
 
 // log.c
 

@@ -11,17 +11,15 @@
 rkn_launch launch;
 launch_extras launch_options;
 
-static bool exists(const char *path) { return rkn_os_stat(path, NULL) != RKN_OS_MISSING; }
-
 // Everything is found from the program, so that an installed or packed folder can be moved.
 static void locate_engine(const char *home) {
     launch.program = platform_program_path();
     if (!home) home = platform_parent(launch.program);
     launch.user_cache = platform_absolute(platform_user_folder(USER_CACHE), "rekindle");
     launch.modules = platform_absolute(home, "modules");
-    bool is_build_folder = exists(platform_absolute(home, "engine/include"));
+    bool is_build_folder = platform_exists(platform_absolute(home, "engine/include"));
     const char *game = platform_absolute(home, "game" PLATFORM_LIBRARY_SUFFIX);
-    launch.packed = !is_build_folder && exists(game) && exists(launch.modules);
+    launch.packed = !is_build_folder && platform_exists(game) && platform_exists(launch.modules);
     if (launch.packed) {
         launch.target = game;
         launch.resources = platform_absolute(home, "resources");
@@ -32,10 +30,8 @@ static void locate_engine(const char *home) {
     }
 }
 
-bool launch_runs_a_game(void) {
-    return strcmp(launch.command, "run") == 0 || strcmp(launch.command, "dev") == 0 ||
-           strcmp(launch.command, "view") == 0;
-}
+bool launch_is(const char *command) { return strcmp(launch.command, command) == 0; }
+bool launch_runs_a_game(void) { return launch_is("run") || launch_is("dev") || launch_is("view"); }
 
 const char *launch_default_name(void) {
     const char *path = launch.packed ? launch.program : launch.target ? launch.target : "rekindle";
@@ -96,20 +92,20 @@ static bool take_value(const char *name, const char *value) {
 static bool take_switch(const char *name) {
     launch.headless |= strcmp(name, "--headless") == 0;
     launch.hash |= strcmp(name, "--hash") == 0;
-    return rkn_array_push(&launch_options.flags, name);
+    return rkn_array_push(&launch_options.switches, name);
 }
 
 // Returns how many words it used: none on failure.
 static int take_option(const command_info *command, const char *word, const char *next_word) {
     const char *name = rkn_intern_bytes(word, strcspn(word, "=")), *attached = strchr(word, '=');
     rkn_nearest nearest = {.word = name};
-    for (const option_info *option = options; option->name; option++) {
-        if (!command_takes(command, option->name)) continue;
-        rkn_nearest_consider(&nearest, option->name);
-        if (strcmp(option->name, name) != 0) continue;
-        if (!option->value) return attached ? rkn_fail("%s takes no value", name) : take_switch(option->name);
+    option_info option;
+    for (size_t i = 0; (option = command_option(command, i)).name; i++) {
+        rkn_nearest_consider(&nearest, option.name);
+        if (strcmp(option.name, name) != 0) continue;
+        if (!option.value) return attached ? rkn_fail("%s takes no value", name) : take_switch(name);
         const char *value = attached ? attached + 1 : next_word;
-        if (!value || !*value) return rkn_fail("%s needs a value: %s %s", name, name, option->value);
+        if (!value || !*value) return rkn_fail("%s needs a value: %s %s", name, name, option.value);
         return take_value(name, value) ? 2 - (attached != NULL) : 0;
     }
     return nearest.best ? rkn_fail("unknown option %s; did you mean %s?", name, nearest.best)
@@ -124,66 +120,63 @@ static bool take_words(const command_info *command, int count, const char *const
             only_paths = true;
         else if (!only_paths && words[at][0] == '-')
             used = take_option(command, words[at], at + 1 < count ? words[at + 1] : NULL);
-        else if (launch.target || !*command->arguments)
+        else if (launch.target || !command->about.target)
             used = rkn_fail("unexpected argument \"%s\"", words[at]);
         else
             launch.target = platform_absolute(NULL, words[at]);
         if (used == 0) return false;
     }
-    bool lacks_target = !launch.target && *command->arguments && *command->arguments != '[';
-    if (lacks_target || (!launch.output && command_takes(command, "-o")))
-        return rkn_fail("an argument is missing: rekindle %s %s", command->name, command->arguments);
+    bool lacks_target = !launch.target && command->about.target && *command->about.target != '[';
+    if (lacks_target || (!launch.output && command->about.output))
+        return rkn_fail("an argument is missing: rekindle %s %s", command->name, command_arguments(command));
     if (launch.load && launch.replay)
         return rkn_fail("--load cannot go with --replay, which has its own start");
-    return rkn_array_push(&launch_options.flags, NULL);
-}
-
-static const command_info *find_command(const char *word) {
-    for (const command_info *command = commands; command->name; command++)
-        if (strcmp(command->name, word) == 0) return command;
-    return NULL;
+    return rkn_array_push(&launch_options.switches, NULL);
 }
 
 // `rekindle GAME` means `run`, but a bare word that names no file is a slip.
 static bool may_be_a_game(const char *word) {
-    if (word[0] == '-' || strpbrk(word, "./") || exists(word)) return true;
-    rkn_nearest nearest = {.word = word};
-    for (const command_info *command = commands; command->name; command++)
-        rkn_nearest_consider(&nearest, command->name);
-    return nearest.best ? rkn_fail("no command or file is named \"%s\"; did you mean %s?", word, nearest.best)
-                        : rkn_fail("no command or file is named \"%s\"", word);
+    if (word[0] == '-' || strpbrk(word, "./") || platform_exists(word)) return true;
+    const char *nearest = command_nearest(word);
+    return nearest ? rkn_fail("no command or file is named \"%s\"; did you mean %s?", word, nearest)
+                   : rkn_fail("no command or file is named \"%s\"", word);
 }
 
-static bool answer_request(const command_info *command, int argc, const char *const *argv) {
-    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
-        bool is_help = strcmp(argv[i], "--help") == 0 || strcmp(argv[i], "-h") == 0;
-        if (is_help || (i == 1 && strcmp(argv[i], "help") == 0)) {
-            usage_print(is_help || argc < 3 ? command : find_command(argv[2]));
-            return true;
-        }
-        if (strcmp(argv[i], "--version") == 0) return printf("rekindle " RKN_VERSION "\n") > 0;
-    }
+static bool has_option(int argc, const char *const *argv, const char *option) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++)
+        if (strcmp(argv[i], option) == 0) return true;
     return false;
 }
 
 int launch_parse(int argc, const char *const *argv, const char *home) {
     locate_engine(home);
-    const command_info *named = argc > 1 && !launch.packed ? find_command(argv[1]) : NULL;
-    const command_info *command = named ? named : &commands[0];
-    launch.command = command->name;
-    if (answer_request(named, argc, argv)) return STATUS_OK;
-    if (argc < 2 && !launch.packed) {
-        usage_print(NULL);
-        return STATUS_USAGE;
+    bool asks_help = argc > 1 && strcmp(argv[1], "help") == 0;
+    int at = asks_help ? 2 : 1;
+    bool is_named = at < argc && !launch.packed && command_exists(argv[at]);
+    command_info *command = &launch_options.command;
+    launch.command = is_named ? rkn_intern(argv[at]) : "run";
+    if (!command_open(launch.command, command)) {
+        rkn_log_error("%s", rkn_error());
+        return STATUS_FAILED;
     }
-    int first = named ? 2 : 1;
-    if (!(named || launch.packed || may_be_a_game(argv[1])) ||
-        !take_words(command, argc - first, argv + first)) {
+    asks_help |= has_option(argc, argv, "--help") || has_option(argc, argv, "-h");
+    if (asks_help || (argc < 2 && !launch.packed)) {
+        launch.command = "help"; // No game runs, so modules are opened where they lie.
+        command_print_help(is_named ? command : NULL);
+        return asks_help ? STATUS_OK : STATUS_USAGE;
+    }
+    if (has_option(argc, argv, "--version")) {
+        printf("rekindle " RKN_VERSION "\n");
+        return STATUS_OK;
+    }
+    at += is_named;
+    if (!(is_named || launch.packed || may_be_a_game(argv[1])) ||
+        !take_words(command, argc - at, argv + at)) {
         rkn_log_error("%s (see --help)", rkn_error());
         return STATUS_USAGE;
     }
-    launch.flags = launch_options.flags.items;
-    launch.headless |= strcmp(launch.command, "view") == 0 && launch.screenshot;
+    launch.switches = launch_options.switches.items;
+    launch.headless |= launch_is("view") && launch.screenshot;
     bool is_file = launch.target && rkn_os_stat(launch.target, NULL) != RKN_OS_FOLDER;
     launch.project = is_file         ? platform_parent(launch.target)
                      : launch.target ? launch.target

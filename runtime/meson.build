@@ -1,7 +1,7 @@
 subdir('platform/window')
 
 host_sources = window_sources + files(
-  'clock.c', 'host.c', 'journal.c', 'launch.c', 'log.c', 'loop.c', 'pacer.c', 'services.c', 'str.c', 'usage.c',
+  'clock.c', 'commands.c', 'host.c', 'journal.c', 'launch.c', 'log.c', 'loop.c', 'pacer.c', 'services.c', 'str.c',
   'world.c',
   'config/config.c', 'config/ini.c', 'config/settings.c',
   'loader/builds.c', 'loader/catalog.c', 'loader/links.c', 'loader/plan.c', 'loader/slots.c', 'loader/swap.c',

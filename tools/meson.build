@@ -1,5 +1,5 @@
 tools_common = files('common/tree.c')
 
-foreach command : ['new', 'build', 'pack', 'dump', 'schema', 'view']
+foreach command : ['new', 'build', 'pack', 'dump', 'modules', 'settings', 'schema', 'view']
   subdir(command)
 endforeach

@@ -7,7 +7,8 @@
 typedef struct {
     // Reads the schema of a build that is about to run, into code->schema. The loader calls it for games and
     // for reloaded modules; others are read when first needed. Any thread, one call at a time.
-    bool (*describe)(rkn_loaded *code);
+    // Returns why it cannot, or NULL: so nothing is refused while there is no serializer.
+    const char *(*describe)(rkn_loaded *code);
 
     // Frees the schema of a build that was refused.
     void (*forget)(rkn_loaded *code);

@@ -22,6 +22,10 @@ typedef struct {
     const char *message;        // The line that was logged.
 } rkn_swap;
 
+// `name` is its file's without the suffix, such as "render-gl"; for one that is built in, its own.
+typedef void rkn_installed_fn(const char *name, const rkn_module *module, void *user);
+typedef void rkn_needed_fn(const rkn_loaded *module, void *user);
+
 typedef struct {
     const rkn_loaded *(*game)(void);
     const rkn_loaded *(*running_at)(size_t index);
@@ -30,8 +34,8 @@ typedef struct {
     bool (*offer)(const char *path, uint64_t since_ns);
     const rkn_swap *(*last_swap)(void);
     rkn_loaded *(*inspect)(const char *path);
-    bool (*each_needed)(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user),
-                        void *user);
+    bool (*each_installed)(rkn_installed_fn *each, void *user);
+    bool (*each_needed)(const rkn_loaded *game, bool packed, rkn_needed_fn *each, void *user);
 } rkn_loader_api;
 
 #define RKN_LOADER_INTERFACE "rkn.loader/1", "host", 0, RKN_REQUIRED
@@ -68,8 +72,13 @@ RKN_INLINE const rkn_swap *rkn_loader_last_swap(void) { return rkn_loader_table(
 // Opens and checks a module file without starting it.
 RKN_INLINE rkn_loaded *rkn_loader_inspect(const char *path) { return rkn_loader_table()->inspect(path); }
 
-// Each engine module that a packed `game` would need, fallbacks included, in start order.
-RKN_INLINE bool rkn_loader_each_needed(const rkn_loaded *game,
-                                       void (*each)(const rkn_loaded *module, void *user), void *user) {
-    return rkn_loader_table()->each_needed(game, each, user);
+// The modules that are built into the program, then those in its folder. None is started.
+RKN_INLINE bool rkn_loader_each_installed(rkn_installed_fn *each, void *user) {
+    return rkn_loader_table()->each_installed(each, user);
+}
+
+// The modules that would start with `game`, which may be NULL, in their order. For a packed game that
+// includes every fallback, and nothing of development.
+RKN_INLINE bool rkn_loader_each_needed(const rkn_loaded *game, bool packed, rkn_needed_fn *each, void *user) {
+    return rkn_loader_table()->each_needed(game, packed, each, user);
 }

@@ -52,8 +52,8 @@ typedef struct {
     const char *user_config; // This game's folder for the user's settings. It may not exist yet.
     const char *user_cache;  // The engine's folder for builds. It may not exist yet.
     const char *screenshot, *load, *save, *record, *replay;
-    const char *output;       // -o
-    const char *const *flags; // A command's own switches, such as "--archive"; ends with NULL.
+    const char *output;          // -o
+    const char *const *switches; // Those that were given, such as "--archive"; ends with NULL.
     uint64_t ticks;
     bool has_ticks;
     bool headless;

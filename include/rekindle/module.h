@@ -32,7 +32,8 @@ typedef struct {
     const char *name;
     rkn_identity *self;
     const rkn_link *imports, *imports_end;
-    const void *game; // An rkn_game, in a game's module only.
+    const void *game;    // An rkn_game, in a game's module only.
+    const void *command; // An rkn_command, in a command's module only.
 
     const rkn_link *provides;    // Ends with a null id.
     const rkn_hook *hooks;       // Ends with a null function.
@@ -45,11 +46,12 @@ typedef struct {
     void (*suspend)(void); // Join threads.
     void (*stop)(void);    // Give back what it holds of other modules, and call them no more.
     void (*release)(void); // Free its own memory. Only the host's tables still answer.
-    void (*provider_replaced)(
-        const char *module); // Such as "render": what it held there is gone. Before `resume`.
 
-    uint32_t cannot_restart; // The world holds handles into its private state, so it can only be reloaded as
-                             // it lies.
+    // Before `resume`, for a module such as "render": what it held there is gone.
+    void (*provider_replaced)(const char *module);
+
+    // The world holds handles into its private state, so it can only be reloaded as it lies.
+    uint32_t cannot_restart;
     uint32_t reserved;
 } rkn_module;
 

@@ -9,7 +9,7 @@ typedef struct rkn_os_watcher rkn_os_watcher;
 typedef struct rkn_thread rkn_thread;
 typedef struct rkn_lock rkn_lock; // A mutex with one condition to wait on.
 
-typedef enum { RKN_OS_READ, RKN_OS_WRITE, RKN_OS_APPEND } rkn_os_mode;
+typedef enum { RKN_OS_READ, RKN_OS_WRITE } rkn_os_mode;
 typedef enum {
     RKN_OS_MISSING,
     RKN_OS_FILE,
@@ -44,7 +44,6 @@ typedef struct {
     rkn_os_file *(*open)(const char *path, rkn_os_mode mode);
     int64_t (*read)(rkn_os_file *file, uint64_t offset, void *data, size_t size);
     bool (*write)(rkn_os_file *file, const void *data, size_t size);
-    bool (*sync)(rkn_os_file *file);
     bool (*close)(rkn_os_file *file);
     bool (*read_all)(const char *path, size_t max_size, rkn_buffer *contents);
     bool (*replace)(const char *path, const void *data, size_t size, const char *backup_path);
@@ -103,7 +102,6 @@ RKN_INLINE bool rkn_os_write(rkn_os_file *file, const void *data, size_t size) {
     return rkn_os_table()->write(file, data, size);
 }
 
-RKN_INLINE bool rkn_os_sync(rkn_os_file *file) { return rkn_os_table()->sync(file); }
 RKN_INLINE bool rkn_os_close(rkn_os_file *file) { return rkn_os_table()->close(file); }
 
 // Replaces `contents`. A file over `max_size` is refused before anything is allocated.

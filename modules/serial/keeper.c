@@ -52,8 +52,10 @@ static bool migrate(const rkn_loaded *old_code, const rkn_loaded *new_code, rkn_
     return migrated;
 }
 
+static const char *describe(rkn_loaded *code) { return describe_build(code) ? NULL : rkn_error(); }
+
 const rkn_keeper_api keeper_table = {
-    .describe = describe_build,
+    .describe = describe,
     .forget = forget_build,
     .same_state = same_state,
     .migrate = migrate,

@@ -41,8 +41,7 @@ static const char *project_file(void) {
 static const char *user_file(void) { return platform_absolute(launch.user_config, FILE_NAME); }
 
 static bool read_project_layer(config_entries *entries) {
-    bool views = strcmp(launch.command, "view") == 0;
-    if (!launch_options.config && (views || rkn_os_stat(project_file(), NULL) == RKN_OS_MISSING)) return true;
+    if (!launch_options.config && (launch_is("view") || !platform_exists(project_file()))) return true;
     return ini_read(project_file(), platform_file_name(project_file()), entries);
 }
 
@@ -60,8 +59,7 @@ static bool read_command_line_layer(config_entries *entries) {
 // A player's damaged file must not keep the game from starting.
 static bool read_user_layer(config_entries *entries) {
     config_entries own = {0};
-    bool wanted =
-        launch_runs_a_game() && !launch.has_ticks && rkn_os_stat(user_file(), NULL) != RKN_OS_MISSING;
+    bool wanted = launch_runs_a_game() && !launch.has_ticks && platform_exists(user_file());
     if (wanted && !ini_read(user_file(), user_file(), &own))
         rkn_log_warn("%s; the rest is ignored", rkn_error());
     bool good = true;

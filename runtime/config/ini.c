@@ -231,7 +231,7 @@ static void rewrite(ini_reader reader, const char *key, const rkn_buffer *line, 
 bool ini_store(const char *path, const char *key, const char *value) {
     rkn_buffer old = {0}, line = {0}, fresh = {0};
     ini_reader reader = {0};
-    bool stored = (rkn_os_stat(path, NULL) == RKN_OS_MISSING || open_reader(path, &old, &reader)) &&
+    bool stored = (!platform_exists(path) || open_reader(path, &old, &reader)) &&
                   (!value || format_line(&line, strchr(key, '.') + 1, value));
     if (stored) rewrite(reader, key, &line, &fresh);
     stored = stored && !fresh.failed && rkn_os_make_folders(platform_parent(path)) &&

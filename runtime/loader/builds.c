@@ -29,7 +29,9 @@ static bool check_entry(const rkn_module *module) {
         return rkn_fail("it was built for ABI %u, and this is ABI %d; build it against this engine's headers",
                         module->abi, RKN_ABI);
     const rkn_game *game = module->game;
-    if (module->size > sizeof *module || (game && game->size > sizeof *game))
+    const rkn_command *command = module->command;
+    if (module->size > sizeof *module || (game && game->size > sizeof *game) ||
+        (command && command->size > sizeof *command))
         return rkn_fail("it was built for a newer version of Rekindle than " RKN_VERSION
                         "; upgrade the engine, or build it against this one's headers");
     return module->name || rkn_fail("it has no name");
@@ -45,6 +47,8 @@ static build *adopt(const rkn_module *module, const platform_library *library, c
         memcpy(&code->game, game, game->size);
         code->module.settings = code->game.settings;
     }
+    const rkn_command *command = module->command;
+    if (command) memcpy(&code->command, command, command->size);
     if (!check_tables(&code->module)) {
         rkn_free(code);
         return NULL;
@@ -75,7 +79,7 @@ build *build_open(const char *path) {
     path = rkn_intern(path);
     bool copies = !launch.packed && launch_runs_a_game();
     const char *file = copies ? private_copy(path) : path;
-    if (!file || rkn_os_stat(file, NULL) == RKN_OS_MISSING) return NULL;
+    if (!file || !platform_exists(file)) return NULL;
     platform_library library;
     if (platform_library_open(file, path, &library)) {
         build *code = adopt(platform_library_find(&library, "rkn_module_entry"), &library, path, file);

@@ -9,6 +9,45 @@
 
 #define SUFFIX PLATFORM_LIBRARY_SUFFIX
 
+const char *catalog_file(const char *name) { return rkn_intern_printf("%s/%s" SUFFIX, launch.modules, name); }
+
+typedef struct {
+    void (*each)(const char *name, void *user);
+    void *user;
+} file_visit;
+
+static bool visit_file(const char *name, rkn_os_kind kind, void *user) {
+    const file_visit *visit = user;
+    size_t stem = strcspn(name, ".");
+    if (kind == RKN_OS_FILE && strcmp(name + stem, SUFFIX) == 0)
+        visit->each(rkn_intern_bytes(name, stem), visit->user);
+    return true;
+}
+
+bool catalog_each_file(void (*each)(const char *name, void *user), void *user) {
+    return rkn_os_list(launch.modules, visit_file, &(file_visit){each, user});
+}
+
+typedef struct {
+    rkn_installed_fn *each;
+    void *user;
+} module_visit;
+
+static void visit_module(const char *name, void *user) {
+    const module_visit *visit = user;
+    const build *code = build_open(catalog_file(name));
+    if (code)
+        visit->each(name, &code->module, visit->user);
+    else
+        rkn_log_warn("%s", rkn_error());
+}
+
+bool loader_each_installed(rkn_installed_fn *each, void *user) {
+    each(host_module.name, &host_module, user);
+    each(window_module.name, &window_module, user);
+    return catalog_each_file(visit_module, &(module_visit){each, user});
+}
+
 static const char *setting_for(const char *key) { return rkn_intern_printf("modules.%s", key); }
 
 const char *catalog_choices(const char *key) {
@@ -18,15 +57,13 @@ const char *catalog_choices(const char *key) {
 
 bool loader_choice_is_path(const char *choice) { return strchr(choice, '/') || strstr(choice, SUFFIX); }
 
-static const char *if_present(const char *path) {
-    return rkn_os_stat(path, NULL) == RKN_OS_MISSING ? NULL : path;
-}
+static const char *if_present(const char *path) { return platform_exists(path) ? path : NULL; }
 
 const char *catalog_path(const char *key, const char *choice) {
     if (loader_choice_is_path(choice)) return if_present(rkn_config_path(setting_for(key), choice));
     const char *name = config_clean_key(choice, strlen(choice));
-    const char *path = if_present(rkn_intern_printf("%s/%s-%s" SUFFIX, launch.modules, key, name));
-    return path ? path : if_present(rkn_intern_printf("%s/%s" SUFFIX, launch.modules, name));
+    const char *path = if_present(catalog_file(rkn_intern_printf("%s-%s", key, name)));
+    return path ? path : if_present(catalog_file(name));
 }
 
 bool catalog_is_installed(const char *key) {
@@ -40,24 +77,19 @@ typedef struct {
     rkn_nearest *nearest;
 } search;
 
-static bool note_file(const char *name, rkn_os_kind kind, void *user) {
+// "render-gl" is a choice for `render`, and for `gl` too, since that names its section of the config.
+static void note_file(const char *name, void *user) {
     search *self = user;
-    size_t stem = strcspn(name, "."), family = strcspn(name, "-.");
-    if (kind != RKN_OS_FILE || strcmp(name + stem, SUFFIX) != 0) return true;
-    const char *key = rkn_intern_bytes(name, family);
+    const char *dash = strchr(name, '-'), *choice = dash ? dash + 1 : name;
+    const char *key = rkn_intern_bytes(name, strcspn(name, "-"));
     if (self->nearest) rkn_nearest_consider(self->nearest, key);
-    size_t skipped = family < stem ? family + 1 : 0;
-    bool is_back_end_named =
-        skipped && rkn_intern_bytes(name + skipped, stem - skipped) == rkn_intern(self->key);
-    if (strcmp(key, self->key) == 0 || is_back_end_named)
-        rkn_buffer_printf(&self->found, "%s%.*s", self->found.size ? ", " : "", (int)(stem - skipped),
-                          name + skipped);
-    return true;
+    if (strcmp(key, self->key) == 0 || strcmp(choice, self->key) == 0)
+        rkn_buffer_printf(&self->found, "%s%s", self->found.size ? ", " : "", choice);
 }
 
 static const char *installed_for(const char *key, rkn_nearest *nearest) {
     search self = {.key = key, .nearest = nearest};
-    rkn_os_list(launch.modules, note_file, &self);
+    catalog_each_file(note_file, &self);
     const char *found = rkn_intern(rkn_buffer_text(&self.found));
     rkn_buffer_free(&self.found);
     return found;

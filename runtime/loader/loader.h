@@ -1,6 +1,7 @@
 // The module loader. A build is one opened file; a slot is one key of [modules] and the build that serves it.
 #pragma once
 
+#include <rekindle/command.h>
 #include <rekindle/containers.h>
 #include <rekindle/loader.h>
 
@@ -8,6 +9,7 @@ typedef struct build {
     rkn_loaded loaded;
     rkn_module module; // Copies, with zero for the fields that an older module lacks.
     rkn_game game;
+    rkn_command command;
     struct build *replaced; // The one before it in its slot.
     struct build *next_opened;
 } build;
@@ -46,6 +48,11 @@ void builds_release(void);
 
 // catalog.c
 
+// The engine's own module files, by their names without the suffix.
+const char *catalog_file(const char *name);
+bool catalog_each_file(void (*each)(const char *name, void *user), void *user);
+bool loader_each_installed(rkn_installed_fn *each, void *user);
+
 // Tries each choice that the config lists for `key` until `accept` takes one.
 typedef bool choice_fn(const char *path, void *user);
 bool catalog_choose(const char *key, choice_fn *accept, void *user);
@@ -73,8 +80,7 @@ bool slot_imports(const slot *consumer, const slot *provider);
 
 slot *slot_find(const char *key);
 slot *slot_add(const char *key, build *code);
-bool slot_admit(slot *self,
-                const build *code); // Starts its imports and checks all else; calls nothing of it.
+bool slot_admit(slot *self, const build *code); // Starts its imports and checks it; calls nothing of it.
 void slot_set_code(slot *self, build *code);
 bool slot_start(slot *self);
 void slot_resume(slot *self);
@@ -85,7 +91,7 @@ void slots_sort(void);
 
 bool loader_start_built_in(const rkn_module *module);
 bool loader_require(const char *key);
-bool loader_start_file(const char *key, const char *path);
+bool loader_start_build(const char *key, build *code);
 bool loader_start_listed(const char *keys); // Those that are installed, and not turned off.
 void loader_stop_all(void);
 
@@ -103,7 +109,4 @@ void loader_drop_offers(void);
 const char *loader_early_modules(bool packed);
 const char *loader_late_modules(bool packed);
 
-bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user),
-                        void *user);
-bool loader_print_modules(void);
-bool loader_print_settings(void);
+bool loader_each_needed(const rkn_loaded *game, bool packed, rkn_needed_fn *each, void *user);

@@ -2,26 +2,21 @@
 #include "loader.h"
 
 #include "../host.h"
-#include "../platform/platform.h"
-
-#include <stdio.h>
-#include <string.h>
 
 typedef struct {
     rkn_map visited; // Keys.
     bool with_fallbacks;
-    void (*each)(const rkn_loaded *module, void *user);
+    rkn_needed_fn *each;
     void *user;
 } plan;
 
 // `live` comes before the window so that the first build overlaps its opening.
 const char *loader_early_modules(bool packed) {
-    if (packed) return "serial";
-    return strcmp(launch.command, "view") == 0 ? "serial" : "serial, reflect, live";
+    return packed || launch_is("view") ? "serial" : "serial, reflect, live";
 }
 
 const char *loader_late_modules(bool packed) {
-    bool develops = !packed && strcmp(launch.command, "view") != 0;
+    bool develops = !packed && !launch_is("view");
     return rkn_intern_printf("vfs, input, draw, save, fault, replay%s", develops ? ", timeline, debug" : "");
 }
 
@@ -62,7 +57,8 @@ static bool visit_listed(plan *self, const char *keys, bool must_exist) {
     return true;
 }
 
-static bool walk(plan self, const rkn_loaded *game, bool packed) {
+bool loader_each_needed(const rkn_loaded *game, bool packed, rkn_needed_fn *each, void *user) {
+    plan self = {.with_fallbacks = packed, .each = each, .user = user};
     bool walked = visit_listed(&self, loader_early_modules(packed), false) &&
                   visit_listed(&self, loader_late_modules(packed), false) &&
                   visit_listed(&self, rkn_config_text("modules.start"), true) &&
@@ -70,70 +66,3 @@ static bool walk(plan self, const rkn_loaded *game, bool packed) {
     rkn_map_free(&self.visited);
     return walked;
 }
-
-bool loader_each_needed(const rkn_loaded *game, void (*each)(const rkn_loaded *module, void *user),
-                        void *user) {
-    return walk((plan){.with_fallbacks = true, .each = each, .user = user}, game, true);
-}
-
-// `rekindle modules` and `rekindle settings`
-
-typedef struct {
-    void (*print)(const char *name, const rkn_module *module);
-} listing;
-
-static bool print_file(const char *name, rkn_os_kind kind, void *user) {
-    listing *self = user;
-    size_t stem = strcspn(name, ".");
-    if (kind != RKN_OS_FILE || strcmp(name + stem, PLATFORM_LIBRARY_SUFFIX) != 0) return true;
-    const build *code = build_open(platform_absolute(launch.modules, name));
-    if (code) self->print(rkn_intern_bytes(name, stem), &code->module);
-    if (!code) rkn_log_warn("%s", rkn_error());
-    return true;
-}
-
-static bool print_all(void (*print)(const char *name, const rkn_module *module)) {
-    print(host_module.name, &host_module);
-    print(window_module.name, &window_module);
-    return rkn_os_list(launch.modules, print_file, &(listing){print});
-}
-
-static void print_tables(const char *name, const rkn_module *module) {
-    int column = printf("  %-15s", name);
-    for (const rkn_link *table = module->provides; table && table->id; table++) {
-        if (column > 80) column = printf("\n  %-15s", "");
-        column += printf(" %s.%u", table->id, table->minor);
-    }
-    printf("%s\n", module->game ? " (a game)" : "");
-}
-
-static void print_name(const rkn_loaded *module, void *user) {
-    (void)user;
-    printf(" %s", module->module->name);
-}
-
-bool loader_print_modules(void) {
-    const build *game = NULL;
-    if (launch.target && strstr(platform_file_name(launch.target), PLATFORM_LIBRARY_SUFFIX)) {
-        game = build_open(launch.target);
-        if (!game) return false;
-    }
-    printf("Modules in %s, with their interfaces and versions:\n", launch.modules);
-    if (!print_all(print_tables)) return false;
-    printf("\nStart order:\n  host");
-    bool walked = walk((plan){.each = print_name}, game ? &game->loaded : NULL, false);
-    printf(game ? " game\n" : "\n  then what the game calls, and the game\n");
-    return walked;
-}
-
-static void print_settings(const char *name, const rkn_module *module) {
-    (void)name;
-    for (const rkn_setting *setting = module->settings; setting && setting->key; setting++) {
-        printf("%s = %s\n    %s", setting->key, setting->fallback ? setting->fallback : "",
-               setting->help ? setting->help : "");
-        if (setting->choices) printf(" One of: %s.", setting->choices);
-        printf("\n");
-    }
-}
-
-bool loader_print_settings(void) { return print_all(print_settings); }

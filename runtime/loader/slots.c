@@ -156,12 +156,14 @@ static bool start_in_new_slot(const char *key, build *code) {
     return true;
 }
 
-bool loader_start_file(const char *key, const char *path) {
-    build *code = build_open(path);
-    return code && slot_admit(&(slot){.key = rkn_intern(key)}, code) && start_in_new_slot(key, code);
+bool loader_start_build(const char *key, build *code) {
+    return slot_admit(&(slot){.key = rkn_intern(key)}, code) && start_in_new_slot(key, code);
 }
 
-static bool start_choice(const char *path, void *key) { return loader_start_file(key, path); }
+static bool start_choice(const char *path, void *key) {
+    build *code = build_open(path);
+    return code && loader_start_build(key, code);
+}
 
 bool loader_require(const char *key) {
     if (slot_find(key)) return true;

@@ -27,18 +27,16 @@ static struct {
 
 void *loader_game_state(void) { return swaps.game_block ? swaps.game_block->items : NULL; }
 
-static bool has_keeper(void) { return rkn_loader_provider("serial") != NULL; }
-
 static bool describe(build *code) {
     platform_lock(HOST_LOCK_DESCRIBE);
-    rkn_fail("%s", "");
-    bool described = rkn_keeper_table()->describe(&code->loaded) || !*rkn_error(); // No keeper, no error.
+    const char *refusal = rkn_keeper_table()->describe(&code->loaded);
     platform_unlock(HOST_LOCK_DESCRIBE);
-    return described || rkn_fail("%s is refused: %s", code->loaded.path, rkn_error());
+    return !refusal || rkn_fail("%s is refused: %s", code->loaded.path, refusal);
 }
 
 static bool migrate(const build *from, const build *to, rkn_buffer *changes) {
-    if (!has_keeper()) return rkn_fail("state cannot move to new code without the module serial");
+    if (!rkn_loader_provider("serial"))
+        return rkn_fail("state cannot move to new code without the module serial");
     return rkn_keeper_table()->migrate(&from->loaded, &to->loaded, changes) ||
            rkn_fail("%s is refused: %s", to->loaded.path, rkn_error());
 }
@@ -190,7 +188,7 @@ static void report_success(const slot *self, const offer *offered, const rkn_buf
         rkn_buffer_printf(&swaps.message, "reloaded in %.0f ms: %s", ms, changed);
     else
         rkn_buffer_printf(&swaps.message, "reloaded %s in %.0f ms: %s", self->code->module.name, ms, changed);
-    bool is_news = self || strcmp(launch.command, "dev") == 0;
+    bool is_news = self || launch_is("dev");
     log_unfolded(is_news ? RKN_LOG_INFO : RKN_LOG_DEBUG, rkn_buffer_text(&swaps.message));
 }
 
@@ -306,5 +304,6 @@ const rkn_loader_api loader_table = {
     .offer = take_offer,
     .last_swap = last_swap,
     .inspect = inspect,
+    .each_installed = loader_each_installed,
     .each_needed = loader_each_needed,
 };

@@ -36,7 +36,7 @@ static rkn_os_file *open_as(const char *path, const char *shown, int flags, mode
 
 rkn_os_file *os_open(const char *path, rkn_os_mode mode) {
     if (mode == RKN_OS_READ) return open_as(path, path, O_RDONLY | O_NONBLOCK, 0); // A pipe must not hang it.
-    return open_as(path, path, O_WRONLY | O_CREAT | (mode == RKN_OS_APPEND ? O_APPEND : O_TRUNC), 0666);
+    return open_as(path, path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
 }
 
 int64_t os_read(rkn_os_file *file, uint64_t offset, void *data, size_t size) {
@@ -62,7 +62,7 @@ bool os_write(rkn_os_file *file, const void *data, size_t size) {
     return true;
 }
 
-bool os_sync(rkn_os_file *file) {
+static bool sync_file(rkn_os_file *file) {
     // EINVAL: a device or pipe, which has nothing to sync.
     return fsync(file->descriptor) == 0 || errno == EINVAL || os_fail(file->path, "write");
 }
@@ -147,7 +147,7 @@ bool os_replace(const char *path, const void *data, size_t size, const char *bac
     rkn_os_file *file = open_as(temporary.data, path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     struct stat old;
     if (file && stat(path, &old) == 0) fchmod(file->descriptor, old.st_mode & 0777);
-    bool replaced = file && finish(file, os_write(file, data, size) && os_sync(file)) &&
+    bool replaced = file && finish(file, os_write(file, data, size) && sync_file(file)) &&
                     (!backup_path || keep_backup(path, backup_path)) &&
                     (rename(temporary.data, path) == 0 || os_fail(path, "replace"));
     if (replaced)

@@ -47,6 +47,8 @@ uint64_t platform_random_seed(void);
 bool platform_stderr_has_color(void);
 bool platform_run_without_stderr(bool (*run)(void));
 
+static inline bool platform_exists(const char *path) { return rkn_os_stat(path, NULL) != RKN_OS_MISSING; }
+
 // Paths. All are absolute and interned.
 
 typedef enum { USER_DATA, USER_CONFIG, USER_CACHE } user_folder;

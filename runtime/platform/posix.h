@@ -9,7 +9,6 @@ bool os_fail(const char *path, const char *action);
 rkn_os_file *os_open(const char *path, rkn_os_mode mode);
 int64_t os_read(rkn_os_file *file, uint64_t offset, void *data, size_t size);
 bool os_write(rkn_os_file *file, const void *data, size_t size);
-bool os_sync(rkn_os_file *file);
 bool os_close(rkn_os_file *file);
 bool os_read_all(const char *path, size_t max_size, rkn_buffer *contents);
 bool os_replace(const char *path, const void *data, size_t size, const char *backup_path);

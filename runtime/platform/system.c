@@ -96,7 +96,6 @@ const rkn_os_api os_table = {
     .open = os_open,
     .read = os_read,
     .write = os_write,
-    .sync = os_sync,
     .close = os_close,
     .read_all = os_read_all,
     .replace = os_replace,

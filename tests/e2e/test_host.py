@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -31,6 +32,17 @@ static void tick(game *g, float dt) {
 static void draw(const game *g) { rkn_draw_sprite(.texture = g->hero, .pos = g->pos); }
 
 RKN_GAME(game, .init = init, .tick = tick, .draw = draw);
+"""
+
+COMMAND = """\
+#include <rekindle/command.h>
+#include <rekindle/log.h>
+#include <stdio.h>
+static bool run(void) {
+    if (rkn_loop_launch()->target) return rkn_fail("nobody is there");
+    return puts(rkn_command_has_switch("--loud") ? "HELLO" : "hello") >= 0;
+}
+RKN_COMMAND("greet", .target = "[WHO]", .summary = "Say hello", .run = run, RKN_SWITCHES({"--loud", "Shout"}));
 """
 
 
@@ -72,6 +84,29 @@ class Host(support.Case):
         self.assertIn("Usage: rekindle pack PATH -o DIR", self.rekindle("pack", "--help").stdout)
         self.assertRegex(self.rekindle("--version").stdout, r"^rekindle \d+\.\d+\.\d+\n$")
 
+    def test_help_names_each_option_of_a_command_once(self):
+        for command, own in (("build", ["-o", "--release"]), ("new", ["--module"]), ("dump", [])):
+            self.assertEqual(re.findall(r"^  (-\S+)", self.rekindle("help", command).stdout, re.M),
+                             ["--config", "--set", *own, "--help"])
+
+    def test_a_module_file_adds_a_command_with_its_help(self):
+        (self.folder / "engine/modules").mkdir(parents=True)
+        (self.folder / "engine/engine").symlink_to(support.BUILD / "engine")
+        program = shutil.copy(support.REKINDLE, self.folder / "engine")
+        self.compile(COMMAND, "engine/modules/command-greet.so")
+        self.compile(game(), "engine/modules/command-play.so")
+        self.assertRegex(self.rekindle("--help", program=program).stdout, r"\n  greet \[WHO\] +Say hello\n")
+        self.assertEqual(self.rekindle("greet", "--loud", program=program).stdout, "HELLO\n")
+        self.assertEqual(self.rekindle("greet", program=program).stdout, "hello\n")
+        for words, status, message in ((["greet", "me"], 1, "error: nobody is there"), (["gret"], 2, "did you mean greet?"),
+                                       (["greet", "--lou"], 2, "did you mean --loud?"), (["play"], 1, "is no command")):
+            self.assertIn(message, self.rekindle(*words, status=status, program=program).stderr)
+
+    def test_settings_lists_the_keys_of_the_host_the_window_and_the_modules(self):
+        listing = self.rekindle("settings").stdout
+        for line in ("log.level = info", "window.size = 1280x720", "mounts.asset = assets"):
+            self.assertIn(f"{line}\n", listing)
+
     def test_each_failure_has_its_status_and_its_cause(self):
         self.compile(game())
         self.write("bad.ini", "\n[window]\nsize = big\n")
@@ -84,6 +119,8 @@ class Host(support.Case):
                 (["game.so", "--headless", "--config", "opengl.ini"], 2,
                  'opengl.ini:2: no module "opengl" provides render; found: gl, null, soft'),
                 (["run", "gone.so"], 1, "gone.so: cannot open"), (["game.so", "--config", "gone.ini"], 1, "gone.ini"),
+                *(([*command, "gone"], 1, "/gone") for command in (["dump"], ["modules"], ["build", "-o", "a.so"],
+                                                                   ["pack", "-o", "a"], ["schema", "-o", "a.so"])),
                 (["run", "bad.ini", *QUICK], 1, "not a shared object"), (["game.so", "--ticks", 1], 1, "--headless")):
             with self.subTest(words):
                 done = self.rekindle(*words, status=status)
@@ -127,6 +164,11 @@ class Host(support.Case):
         source = game('rkn_log_debug("secret %d", g->n);')
         self.assertIn(b"secret", self.compile(source).read_bytes())
         self.assertNotIn(b"secret", self.compile(source, "game.so", "-DNDEBUG").read_bytes())
+
+    def test_a_game_runs_without_the_serializer(self):
+        off = [word for name in ("serial", "save", "fault", "replay", "timeline", "debug", "draw")
+               for word in ("--set", f"modules.{name}=none")]
+        self.assertEqual(self.rekindle(self.compile(game('printf("%d", g->n);')), *QUICK, *off).stdout, "123")
 
     def test_a_games_own_step_is_the_one_called(self):
         module = self.compile(game("step(g);", 'void step(game *g) { printf("mine "); }'))

@@ -134,7 +134,7 @@ class ManPage(Case):
         commands = re.findall(r"^  ([a-z]+) ", self.rekindle("--help").stdout, re.M)
         self.assertIn("pack", commands)
         for command in commands:
-            self.assertRegex(page, rf"\n\.BI? {command}\b")
+            self.assertRegex(page, rf"\n\.B[IR]? {command}\b")
             for option in re.findall(r"--[a-z]+", self.rekindle(command, "--help").stdout):
                 self.assertIn(option, page)
         if shutil.which("groff"):

@@ -39,21 +39,18 @@ static bool deliver(const char *module, const char *path) {
     return rkn_fail("cannot write %s: %s", path, cause);
 }
 
-static int run(void) {
+static bool run(void) {
     const char *output = rkn_loop_launch()->output;
-    rkn_builder *builder = NULL;
-    if (may_replace(output))
-        builder = rkn_builder_open(.target = rkn_loop_launch()->target,
-                                   .profile = has_flag("--release") ? RKN_BUILD_RELEASE : RKN_BUILD_DEBUG);
+    if (!may_replace(output)) return false;
+    bool is_release = rkn_command_has_switch("--release");
+    rkn_builder *builder = rkn_builder_open(.target = rkn_loop_launch()->target,
+                                            .profile = is_release ? RKN_BUILD_RELEASE : RKN_BUILD_DEBUG);
     bool built = builder && rkn_builder_run(builder) && deliver(rkn_builder_result(builder)->module, output);
-    if (built)
-        rkn_log_info("built %s", output);
-    else
-        rkn_log_error("%s", rkn_error());
+    const char *cause = rkn_intern(rkn_error());
     rkn_builder_close(builder);
-    return built ? 0 : 1;
+    if (built) rkn_log_info("built %s", output);
+    return built || rkn_fail("%s", cause);
 }
 
-static const rkn_command_api command = {run};
-
-RKN_MODULE("command-build", RKN_PROVIDES(RKN_TABLE(RKN_COMMAND_INTERFACE, command)));
+RKN_COMMAND("build", .target = "PATH", .output = "FILE", .summary = "Build the game module", .run = run,
+            RKN_SWITCHES({"--release", "Optimise it, as pack does"}));

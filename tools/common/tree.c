@@ -1,7 +1,6 @@
 #include "tree.h"
 
 #include <rekindle/log.h>
-#include <rekindle/loop.h>
 #include <rekindle/os.h>
 
 #include <string.h>
@@ -28,7 +27,7 @@ static bool walk_entry(const char *name, rkn_os_kind kind, void *user) {
     if (kind == RKN_OS_FOLDER)
         in->failed = !walk_folder(below);
     else if (kind == RKN_OS_FILE)
-        in->failed = !path[0] || !in->visit(path, path + in->root_length + 1, in->user);
+        in->failed = !in->visit(path, path + in->root_length + 1, in->user);
     else
         rkn_log_warn("%s is left out: it is not a file, or is a link to nothing", path);
     return !in->failed;
@@ -44,9 +43,8 @@ bool tree_each_file(const char *root, tree_visitor *visit, void *user) {
     return walk_folder((walk){.visit = visit, .user = user, .root_length = strlen(root), .folder = root});
 }
 
-// An empty path, which is what running out of memory leaves, never turns into one below the root.
 const char *path_join(const char *folder, const char *name) {
-    return folder[0] ? rkn_intern_printf("%s/%s", folder, name) : "";
+    return rkn_intern_printf("%s/%s", folder, name);
 }
 
 const char *path_name(const char *path) {
@@ -57,10 +55,4 @@ const char *path_name(const char *path) {
 const char *path_folder(const char *path) {
     size_t length = (size_t)(path_name(path) - path);
     return length ? rkn_intern_bytes(path, length > 1 ? length - 1 : 1) : ".";
-}
-
-bool has_flag(const char *flag) {
-    for (const char *const *given = rkn_loop_launch()->flags; given && *given; given++)
-        if (strcmp(*given, flag) == 0) return true;
-    return false;
 }

@@ -13,6 +13,3 @@ bool tree_each_file(const char *root, tree_visitor *visit, void *user);
 const char *path_join(const char *folder, const char *name);
 const char *path_folder(const char *path);
 const char *path_name(const char *path);
-
-// Whether the command was given a switch such as "--archive".
-bool has_flag(const char *flag);

@@ -1,10 +1,10 @@
 // `rekindle dump FILE` prints a save as JSON. A save describes itself, so the game is not needed.
-#include <stdio.h>
-
 #include <rekindle/command.h>
 #include <rekindle/log.h>
 #include <rekindle/os.h>
 #include <rekindle/serial.h>
+
+#include <stdio.h>
 
 static bool print_save(const char *path, rkn_buffer *save, rkn_buffer *json) {
     if (!rkn_os_read_all(path, RKN_ENCODED_MAX_BYTES, save)) return false;
@@ -13,15 +13,12 @@ static bool print_save(const char *path, rkn_buffer *save, rkn_buffer *json) {
     return written || rkn_fail("cannot write to standard output");
 }
 
-static int run(void) {
+static bool run(void) {
     rkn_buffer save = {0}, json = {0};
     bool printed = print_save(rkn_loop_launch()->target, &save, &json);
-    if (!printed) rkn_log_error("%s", rkn_error());
     rkn_buffer_free(&save);
     rkn_buffer_free(&json);
-    return printed ? 0 : 1;
+    return printed;
 }
 
-static const rkn_command_api table = {.run = run};
-
-RKN_MODULE("command-dump", RKN_PROVIDES(RKN_TABLE(RKN_COMMAND_INTERFACE, table)));
+RKN_COMMAND("dump", .target = "FILE", .summary = "Print a save as JSON", .run = run);

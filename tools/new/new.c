@@ -58,7 +58,7 @@ static bool copy_file(const char *path, const char *name, void *user) {
 }
 
 // "coin-run" gives "Coin Run". What the config would read as a comment or a quote becomes a space.
-static bool name_game(project *made, const char *folder_name) {
+static void name_game(project *made, const char *folder_name) {
     rkn_buffer title = {0};
     bool starts_word = true;
     for (const unsigned char *at = (const unsigned char *)folder_name; *at; at++) {
@@ -71,7 +71,6 @@ static bool name_game(project *made, const char *folder_name) {
     made->names[0].from = "Star Catcher";
     made->names[0].to = title.size ? rkn_intern(title.data) : made->names[0].from;
     rkn_buffer_free(&title);
-    return true;
 }
 
 static bool name_module(project *made, const char *folder_name) {
@@ -102,40 +101,41 @@ static bool find_visible(const char *name, rkn_os_kind kind, void *found) {
     return true;
 }
 
-static bool is_free(const char *folder, rkn_os_kind kind) {
+static bool is_free(const char *folder) {
+    rkn_os_kind kind = rkn_os_stat(folder, NULL);
     if (kind == RKN_OS_MISSING) return true;
     bool has_files = kind != RKN_OS_FOLDER;
     if (!has_files && !rkn_os_list(folder, find_visible, &has_files)) return false;
     return !has_files || rkn_fail("%s exists and is not an empty folder: name a new one", folder);
 }
 
-static int run(void) {
-    const rkn_launch *launch = rkn_loop_launch();
-    bool is_module = has_flag("--module");
-    project made = {.folder = launch->target};
-    rkn_os_kind kind = rkn_os_stat(made.folder, NULL);
-    if (!is_free(made.folder, kind) ||
-        !(is_module ? name_module : name_game)(&made, path_name(made.folder))) {
-        rkn_log_error("%s", rkn_error());
-        return 1;
-    }
-
-    bool done = tree_each_file(path_join(launch->resources, is_module ? "module-template" : "template"),
-                               copy_file, &made);
-    if (!done) {
-        rkn_log_error("cannot make the project: %s", rkn_error());
-        rkn_array_each (path, &made.written) rkn_os_remove(*path);
-        if (kind == RKN_OS_MISSING) rkn_os_remove_tree(made.folder);
-    } else if (is_module)
-        rkn_log_info("made %s. In that folder, run: rekindle build . -o %s.so && rekindle dev example",
-                     made.folder, made.names[0].to);
-    else
-        rkn_log_info("made %s. In that folder, run `rekindle dev .`, then edit src/game.c and save",
-                     made.folder);
-    rkn_array_free(&made.written);
-    return done ? 0 : 1;
+static bool write_project(project *made, const char *template) {
+    bool is_new = rkn_os_stat(made->folder, NULL) == RKN_OS_MISSING;
+    bool done = tree_each_file(path_join(rkn_loop_launch()->resources, template), copy_file, made);
+    const char *cause = rkn_intern(rkn_error());
+    rkn_array_each (path, &made->written)
+        if (!done) rkn_os_remove(*path);
+    if (!done && is_new) rkn_os_remove_tree(made->folder);
+    rkn_array_free(&made->written);
+    return done || rkn_fail("cannot make the project: %s", cause);
 }
 
-static const rkn_command_api command = {run};
+static bool run(void) {
+    project made = {.folder = rkn_loop_launch()->target};
+    if (!is_free(made.folder)) return false;
+    if (rkn_command_has_switch("--module")) {
+        if (!name_module(&made, path_name(made.folder)) || !write_project(&made, "module-template"))
+            return false;
+        rkn_log_info("made %s. In that folder, run: rekindle build . -o %s.so && rekindle dev example",
+                     made.folder, made.names[0].to);
+    } else {
+        name_game(&made, path_name(made.folder));
+        if (!write_project(&made, "template")) return false;
+        rkn_log_info("made %s. In that folder, run `rekindle dev .`, then edit src/game.c and save",
+                     made.folder);
+    }
+    return true;
+}
 
-RKN_MODULE("command-new", RKN_PROVIDES(RKN_TABLE(RKN_COMMAND_INTERFACE, command)));
+RKN_COMMAND("new", .target = "DIR", .summary = "Write a small playable project", .run = run,
+            RKN_SWITCHES({"--module", "Start an engine module instead of a game"}));

@@ -80,8 +80,9 @@ bool binaries_write(pack *made, const char *game_module) {
 
     shipment load = {.made = made};
     bool done = ship(&load, rkn_loop_launch()->program, rkn_loop_launch()->game_id) &&
-                ship(&load, game_module, "game.so") && rkn_loader_each_needed(game, ship_module, &load) &&
-                !load.failed && ship_libraries(&load);
+                ship(&load, game_module, "game.so") &&
+                rkn_loader_each_needed(game, true, ship_module, &load) && !load.failed &&
+                ship_libraries(&load);
     rkn_array_free(&load.needed);
     rkn_buffer_free(&load.found);
     return done;

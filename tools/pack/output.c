@@ -75,7 +75,7 @@ bool output_begin(pack *made) {
         path_join(path_folder(made->output), rkn_intern_printf(".%s.packing", path_name(made->output)));
     made->game = work_path(made, "new", 0);
     made->symbols = work_path(made, "new", 1);
-    made->archive = has_flag("--archive") ? work_path(made, "new", 2) : NULL;
+    made->archive = rkn_command_has_switch("--archive") ? work_path(made, "new", 2) : NULL;
     if (!put_back_earlier(made)) return false;
     for (size_t part = 0; part < part_count(made); part++)
         if (!may_replace(final_path(made, part), part == 2)) return false;

@@ -2,7 +2,6 @@
 #include "pack.h"
 
 #include <rekindle/build.h>
-#include <rekindle/command.h>
 
 bool write_file(const char *path, const void *data, size_t size) {
     rkn_os_file *file = rkn_os_make_folders(path_folder(path)) ? rkn_os_open(path, RKN_OS_WRITE) : NULL;
@@ -77,23 +76,23 @@ static bool make(pack *made) {
            licenses_write(made) && write_archive(made) && output_commit(made);
 }
 
-static int run(void) {
-    pack made = {.output = rkn_loop_launch()->output};
+static bool run(void) {
+    const rkn_launch *launch = rkn_loop_launch();
+    if (rkn_os_stat(launch->target, NULL) == RKN_OS_MISSING) return false;
+    pack made = {.output = launch->output};
     bool done = make(&made);
+    const char *cause = rkn_intern(rkn_error());
     if (done)
         rkn_log_info(
             "packed %s/%s, with %zu modules and %zu libraries%s. Keep %s.symbols to read crash reports",
-            made.output, rkn_loop_launch()->game_id, made.modules.count, made.libraries.count,
+            made.output, launch->game_id, made.modules.count, made.libraries.count,
             made.archive ? rkn_intern_printf(", and %s.zip", made.output) : "", made.output);
-    else
-        rkn_log_error("cannot pack: %s", rkn_error());
     output_end(&made);
     rkn_array_free(&made.modules);
     rkn_array_free(&made.libraries);
     rkn_buffer_free(&made.mounts);
-    return done ? 0 : 1;
+    return done || rkn_fail("cannot pack: %s", cause);
 }
 
-static const rkn_command_api command = {run};
-
-RKN_MODULE("command-pack", RKN_PROVIDES(RKN_TABLE(RKN_COMMAND_INTERFACE, command)));
+RKN_COMMAND("pack", .target = "PATH", .output = "DIR", .summary = "Make the folder that players get",
+            .run = run, RKN_SWITCHES({"--archive", "Also make an archive of the folder"}));

@@ -3,6 +3,7 @@
 
 #include "../common/tree.h"
 
+#include <rekindle/command.h>
 #include <rekindle/containers.h>
 #include <rekindle/loader.h>
 #include <rekindle/log.h>

@@ -1,0 +1,1 @@
+module_specs += {'command-modules': {'sources': files('modules.c')}}

@@ -1,0 +1,1 @@
+module_specs += {'command-settings': {'sources': files('settings.c')}}
