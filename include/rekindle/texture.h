@@ -29,7 +29,9 @@ typedef struct {
     size_t stride;      // Bytes from row to row; 0 if they are packed.
     int32_t width, height;
     uint32_t filter; // rkn_filter
-    uint32_t reserved;
+    bool shared;     // It lasts until it has been destroyed as often as it was made: for a loader, whose old
+                     // and new data have one name during a reload.
+    uint8_t reserved[3];
 } rkn_texture_desc;
 
 #define RKN_TEXTURE_DEFAULTS .name = NULL
@@ -51,6 +53,7 @@ typedef struct {
     void (*set_filter)(rkn_texture texture, rkn_filter filter);
     bool (*read)(rkn_texture texture, rkn_image *image);
     bool (*decode)(const char *name, rkn_bytes file, rkn_image *image);
+    bool (*measure)(const char *name, rkn_bytes file, vec2s *size);
     bool (*write_png)(const char *native_path, const rkn_image *image);
 } rkn_texture_api;
 
@@ -97,6 +100,11 @@ RKN_INLINE bool rkn_texture_read(rkn_texture texture, rkn_image *image) {
 // Decodes an image file that is in memory; `name` is for the error. Any thread.
 RKN_INLINE bool rkn_image_decode(const char *name, rkn_bytes file, rkn_image *image) {
     return rkn_texture_table()->decode(name, file, image);
+}
+
+// Its size, from the header alone: the rest of the file may be left off. Any thread.
+RKN_INLINE bool rkn_image_measure(const char *name, rkn_bytes file, vec2s *size) {
+    return rkn_texture_table()->measure(name, file, size);
 }
 
 // Any thread.

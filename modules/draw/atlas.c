@@ -17,10 +17,10 @@ static int32_t page_limit(void) {
     return draw->renderer.max_pages < MAX_PAGES ? draw->renderer.max_pages : MAX_PAGES;
 }
 
-static bool open_shelf(atlas_shelf *into, int32_t height) {
+static bool open_shelf(atlas_shelf *into, int32_t height, int32_t most_pages) {
     texture_atlas *atlas = &draw->atlas;
     if (atlas->pages == 0 || atlas->next_y + height > ATLAS_SIDE) {
-        if (atlas->pages == page_limit()) return false;
+        if (atlas->pages == most_pages) return false;
         atlas->pages++;
         atlas->next_y = 0;
     }
@@ -34,12 +34,13 @@ bool atlas_takes(const rkn_image *image) {
            image->width * image->height <= MAX_TEXELS;
 }
 
-bool atlas_place(texture_record *texture) {
+bool atlas_place(texture_record *texture, bool may_grow) {
     int32_t width = texture->source.width, height = texture->source.height;
-    if (!atlas_takes(&texture->source)) return false;
+    int32_t most_pages = may_grow ? page_limit() : draw->atlas.image_pages;
+    if (!atlas_takes(&texture->source) || draw->atlas.pages > most_pages) return false;
     int32_t steps = (height + SHELF_STEP - 1) / SHELF_STEP;
     atlas_shelf *shelf = &draw->atlas.shelves[steps - 1];
-    if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP))
+    if ((!shelf->open || shelf->x + width > ATLAS_SIDE) && !open_shelf(shelf, steps * SHELF_STEP, most_pages))
         return false;
     texture->image = ATLAS_IMAGE;
     texture->u = (uint16_t)shelf->x, texture->v = (uint16_t)shelf->y, texture->page = (uint16_t)shelf->page;

@@ -1,60 +1,12 @@
-// Cameras and the virtual resolution: the only parts of drawing that live in the world.
+// Cameras. They and the screen (screen.c) are the only parts of drawing that live in the world.
 #include "state.h"
 
-#include <rekindle/config.h>
-#include <rekindle/device.h>
 #include <rekindle/loop.h>
 #include <rekindle/time.h>
-#include <rekindle/window.h>
 
 bool cameras_start(void) {
     draw->cameras = rkn_world_block(.name = "cameras", .type = RKN_TYPE(camera_rig), .max_bytes = 1 << 16);
-    draw->resolution =
-        rkn_world_block(.name = "resolution", .type = RKN_TYPE(screen_resolution), .max_bytes = 1 << 16);
-    return draw->cameras && draw->resolution;
-}
-
-// The screen
-
-static void set_resolution(int32_t width, int32_t height, rkn_scaling scaling) {
-    bool wanted = width > 0 && height > 0;
-    if (!rkn_loop_in_step())
-        (void)refuse("the resolution is part of the world: set it in `init`, `ui` or `tick`");
-    else if (!rkn_block_resize(draw->resolution, wanted))
-        complain();
-    else if (wanted)
-        *(screen_resolution *)draw->resolution->items = (screen_resolution){width, height, scaling};
-}
-
-static const screen_resolution *resolution(void) {
-    return draw->resolution->count ? draw->resolution->items : &draw->configured;
-}
-
-// Zero if there is none. A step asks the config itself, whose answer is recorded.
-static vec2s virtual_size(void) {
-    if (draw->resolution->count == 0 && rkn_loop_in_step()) return rkn_config_size("draw.resolution");
-    return rkn_vec2((float)resolution()->width, (float)resolution()->height);
-}
-
-static vec2s screen_size(void) {
-    vec2s size = virtual_size();
-    if (size.x > 0 && size.y > 0) return size;
-    return rkn_loop_in_step() ? rkn_window_size() : rkn_device_read_window().size;
-}
-
-screen_fit screen_of_window(void) {
-    vec2s size = virtual_size();
-    rkn_rect window = area_rect(draw->window);
-    if (!(size.x > 0 && size.y > 0)) {
-        rkn_device_window device = rkn_device_read_window();
-        return (screen_fit){device.size, device.scale, draw->window};
-    }
-    float scale = fminf(window.w / size.x, window.h / size.y);
-    if (resolution()->scaling == RKN_SCALING_WHOLE && scale > 1) scale = floorf(scale);
-    int32_t width = (int32_t)clamped(size.x * scale + 0.5F, 1, window.w);
-    int32_t height = (int32_t)clamped(size.y * scale + 0.5F, 1, window.h);
-    return (screen_fit){
-        size, scale, {(draw->window.width - width) / 2, (draw->window.height - height) / 2, width, height}};
+    return draw->cameras != NULL;
 }
 
 // Finding a camera
@@ -279,6 +231,6 @@ const rkn_camera_api camera_api = {
     .to_world = to_world,
     .to_screen = to_screen,
     .visible = visible,
-    .set_resolution = set_resolution,
+    .set_resolution = screen_set_resolution,
     .screen_size = screen_size,
 };

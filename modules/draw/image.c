@@ -55,8 +55,7 @@ static uint8_t *decode_pixels(rkn_bytes file, int *width, int *height, bool *ran
     return pixels;
 }
 
-bool image_decode(const char *name, rkn_bytes file, rkn_image *image) {
-    *image = (rkn_image){0};
+bool image_measure(const char *name, rkn_bytes file, vec2s *size) {
     int width = 0, height = 0;
     if (file.size == 0) return rkn_fail("%s: the file is empty", name);
     if (file.size > INT_MAX || !stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL)) {
@@ -68,7 +67,15 @@ bool image_decode(const char *name, rkn_bytes file, rkn_image *image) {
     if (width < 1 || height < 1 || width > RKN_MAX_TEXTURE_SIZE || height > RKN_MAX_TEXTURE_SIZE)
         return rkn_fail("%s: the image is %dx%d; each side must be from 1 to %d", name, width, height,
                         RKN_MAX_TEXTURE_SIZE);
+    *size = rkn_vec2((float)width, (float)height);
+    return true;
+}
 
+bool image_decode(const char *name, rkn_bytes file, rkn_image *image) {
+    *image = (rkn_image){0};
+    vec2s size;
+    if (!image_measure(name, file, &size)) return false;
+    int width = (int)size.x, height = (int)size.y;
     bool cut_short = (size_t)width * (size_t)height / MAX_PIXELS_PER_BYTE > file.size;
     uint8_t *pixels = cut_short ? NULL : decode_pixels(file, &width, &height, &cut_short);
     bool decoded = pixels && !cut_short && image_allocate(image, width, height);

@@ -79,7 +79,7 @@ static void draw_screen_shader(rkn_shader shader) {
 static void draw_stats(rkn_draw_stats *stats, size_t size) {
     draw->stats.renderer = draw->renderer.name;
     draw->stats.device = draw->renderer.device;
-    memcpy(stats, &draw->stats, size < sizeof *stats ? size : sizeof *stats);
+    RKN_WRITE_OUT(stats, size, draw->stats);
 }
 
 // Life
@@ -87,14 +87,14 @@ static void draw_stats(rkn_draw_stats *stats, size_t size) {
 static void read_settings(void) {
     draw->default_filter = rkn_config_int("draw.filter") ? RKN_FILTER_LINEAR : RKN_FILTER_NEAREST;
     vec2s size = rkn_config_size("draw.resolution");
-    draw->configured =
-        (screen_resolution){(int32_t)size.x, (int32_t)size.y, (rkn_scaling)rkn_config_int("draw.scaling")};
+    draw->configured = (screen_resolution){(int32_t)size.x, (int32_t)size.y,
+                                           (rkn_scaling)rkn_config_int("draw.scaling"), true};
 }
 
 static bool start(void) {
     draw->pen.stamp = CLOSED;
     read_settings();
-    return cameras_start() && textures_start();
+    return cameras_start() && screen_start() && textures_start();
 }
 
 static void resume(void) {
@@ -160,29 +160,30 @@ static const rkn_draw_api draw_api = {
     .stats = draw_stats,
 };
 
-RKN_MODULE("draw", .state = &rkn_state,
-           RKN_PROVIDES(RKN_TABLE(RKN_DRAW_INTERFACE, draw_api),
-                        RKN_TABLE(RKN_TEXTURE_INTERFACE, texture_api),
-                        RKN_TABLE(RKN_CAMERA_INTERFACE, camera_api),
-                        RKN_TABLE(RKN_SHADER_INTERFACE, shader_api)),
-           RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, -850, place_picture}, {RKN_PHASE_INIT, 500, cameras_move},
-                     {RKN_PHASE_TICK, -900, cameras_remember}, {RKN_PHASE_TICK, 500, cameras_move},
-                     {RKN_PHASE_DRAW, -1000, begin_frame}, {RKN_PHASE_DRAW, 1, context_unwind},
-                     {RKN_PHASE_DRAW, 1000, end_frame}, {RKN_PHASE_CONFIG_CHANGED, 0, read_settings},
-                     {RKN_PHASE_WORLD_REPLACED, 0, kept_doubt}, {RKN_PHASE_AFTER_SWAP, 0, kept_doubt},
-                     {RKN_PHASE_EXIT, 0, write_screenshot}),
-           RKN_SETTINGS({.key = "draw.resolution",
-                         .help = "The screen's size in units, such as 320x180, whatever the window's size.",
-                         .kind = RKN_SETTING_SIZE},
-                        {.key = "draw.scaling",
-                         .fallback = "letterbox",
-                         .help = "How that resolution fills the window.",
-                         .kind = RKN_SETTING_CHOICE,
-                         .choices = "letterbox, whole"},
-                        {.key = "draw.filter",
-                         .fallback = "nearest",
-                         .help = "How textures are sampled unless they say otherwise.",
-                         .kind = RKN_SETTING_CHOICE,
-                         .choices = "nearest, linear"}),
-           .start = start, .resume = resume, .suspend = residency_save_canvases, .stop = stop,
-           .release = release, .provider_replaced = provider_replaced);
+RKN_MODULE(
+    "draw", .state = &rkn_state,
+    RKN_PROVIDES(RKN_TABLE(RKN_DRAW_INTERFACE, draw_api), RKN_TABLE(RKN_TEXTURE_INTERFACE, texture_api),
+                 RKN_TABLE(RKN_CAMERA_INTERFACE, camera_api), RKN_TABLE(RKN_SHADER_INTERFACE, shader_api)),
+    RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, -850, place_picture}, {RKN_PHASE_BEFORE_STEP, 0, screen_post_news},
+              {RKN_PHASE_STEP_BEGIN, -200, screen_read_news}, {RKN_PHASE_INIT, 500, cameras_move},
+              {RKN_PHASE_TICK, -900, cameras_remember}, {RKN_PHASE_TICK, 500, cameras_move},
+              {RKN_PHASE_DRAW, -1000, begin_frame}, {RKN_PHASE_DRAW, 1, context_unwind},
+              {RKN_PHASE_DRAW, 1000, end_frame}, {RKN_PHASE_CONFIG_CHANGED, 0, read_settings},
+              {RKN_PHASE_WORLD_REPLACED, 0, kept_doubt}, {RKN_PHASE_AFTER_SWAP, 0, kept_doubt},
+              {RKN_PHASE_EXIT, 0, write_screenshot}),
+    RKN_SETTINGS({.key = "draw.resolution",
+                  .help = "The screen's size in units, such as 320x180, whatever the window's size.",
+                  .kind = RKN_SETTING_SIZE,
+                  .max = 1000000},
+                 {.key = "draw.scaling",
+                  .fallback = "letterbox",
+                  .help = "How that resolution fills the window.",
+                  .kind = RKN_SETTING_CHOICE,
+                  .choices = "letterbox, whole"},
+                 {.key = "draw.filter",
+                  .fallback = "nearest",
+                  .help = "How textures are sampled unless they say otherwise.",
+                  .kind = RKN_SETTING_CHOICE,
+                  .choices = "nearest, linear"}),
+    .start = start, .resume = resume, .suspend = residency_save_canvases, .stop = stop, .release = release,
+    .provider_replaced = provider_replaced);

@@ -1,5 +1,5 @@
-// Which textures the back end holds, and where. One goes there when it is first drawn, and its pixels follow
-// when the frame ends; so a new back end fills itself just as the first one did.
+// Which textures the back end holds, and where. Unless it was staged, one goes there when it is first drawn,
+// and its pixels follow when the frame ends; so a new back end fills itself.
 #include "state.h"
 
 #include <rekindle/asset.h>
@@ -32,7 +32,7 @@ static bool make_resident(texture_record *texture) {
     if (!texture->source.pixels) return false;
     if (texture->image) return true;
     texture->stale = image_area(&texture->source);
-    return atlas_place(texture) || make_image(texture, false);
+    return atlas_place(texture, true) || make_image(texture, false);
 }
 
 static bool place(size_t slot, texture_record *texture) {

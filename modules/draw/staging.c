@@ -1,5 +1,5 @@
-// A file's picture that is too large for the atlas goes to the back end in bands, as the last part of its
-// load, so that no frame pays for all of it. Whatever is not staged goes there when it is first drawn.
+// A file's picture goes to the back end as the last part of its load, within the budget for loading: into the
+// atlas, or if it is too large for that, in bands. Whatever is not staged goes there when it is first drawn.
 #include "state.h"
 
 #include <rekindle/loop.h>
@@ -13,9 +13,10 @@ void staging_discard(loaded_texture *loaded) {
     loaded->room = NULL;
 }
 
-static bool is_worth_staging(const rkn_image *source) {
-    bool has_frames_to_spare = !rkn_loop_flat_out() && !rkn_loop_in_step();
-    return has_frames_to_spare && !atlas_takes(source) && source->width <= draw->renderer.max_size &&
+static bool has_frames_to_spare(void) { return !rkn_loop_flat_out() && !rkn_loop_in_step(); }
+
+static bool goes_in_bands(const rkn_image *source) {
+    return has_frames_to_spare() && !atlas_takes(source) && source->width <= draw->renderer.max_size &&
            source->height <= draw->renderer.max_size;
 }
 
@@ -56,8 +57,22 @@ static bool send_band(loaded_texture *loaded) {
 
 bool staging_advance(loaded_texture *loaded) {
     bool has_begun = loaded->image && loaded->back_end == draw->back_end;
-    if (is_worth_staging(&loaded->source) && (has_begun ? send_band(loaded) : begin(loaded)))
+    if (goes_in_bands(&loaded->source) && (has_begun ? send_band(loaded) : begin(loaded)))
         return loaded->rows_sent < loaded->source.height;
     staging_discard(loaded);
     return false;
+}
+
+// Growing the atlas would take more than the budget, and perhaps for a picture that is never drawn.
+void staging_hand_over(loaded_texture *loaded, texture_record *texture) {
+    if (loaded->image) {
+        *texture = (texture_record){.source = loaded->source,
+                                    .kind = TEXTURE_FILE,
+                                    .filter = texture->filter,
+                                    .image = loaded->image};
+        loaded->image = 0;
+    } else if (has_frames_to_spare() && atlas_place(texture, false)) {
+        texture->stale = image_area(&texture->source);
+        if (image_upload(texture, draw->atlas.image)) texture->stale = (rkn_render_area){0};
+    }
 }

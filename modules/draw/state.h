@@ -37,6 +37,7 @@ typedef struct {
     uint32_t image; // 0 until it is first drawn.
     uint16_t u, v, page;
     rkn_render_area stale; // What the back end has yet to get.
+    uint32_t shares;       // Of one that was made as `shared`.
     bool doomed;
 } texture_record;
 
@@ -191,6 +192,7 @@ typedef struct {
 typedef struct {
     int32_t width, height;
     rkn_scaling scaling;
+    bool follows_setting; // Otherwise the game has set it.
 } screen_resolution;
 
 typedef struct {
@@ -262,6 +264,7 @@ RKN_INLINE size_t image_bytes(const rkn_image *image) {
     return (size_t)image->width * (size_t)image->height * 4;
 }
 
+bool image_measure(const char *name, rkn_bytes file, vec2s *size);
 bool image_decode(const char *name, rkn_bytes file, rkn_image *image);
 bool image_write_png(const char *native_path, const rkn_image *image);
 bool image_allocate(rkn_image *image, int32_t width, int32_t height);
@@ -272,7 +275,7 @@ void image_straighten(rkn_image *image);
 // atlas.c
 
 bool atlas_takes(const rkn_image *image);
-bool atlas_place(texture_record *texture);
+bool atlas_place(texture_record *texture, bool may_grow);
 void atlas_remove(const texture_record *texture);
 void atlas_compact(void);
 void atlas_grow(void);
@@ -293,6 +296,7 @@ texture_record *texture_refresh(rkn_texture handle);
 
 // staging.c
 bool staging_advance(loaded_texture *loaded); // True while there is more to do.
+void staging_hand_over(loaded_texture *loaded, texture_record *texture);
 void staging_discard(loaded_texture *loaded);
 
 // residency.c
@@ -332,8 +336,16 @@ extern const rkn_camera_api camera_api;
 bool cameras_start(void);
 void cameras_remember(void);
 void cameras_move(void);
-screen_fit screen_of_window(void);
 void camera_aim(const rkn_camera *camera, const screen_fit *screen, draw_context *context);
+
+// screen.c
+
+bool screen_start(void);
+void screen_set_resolution(int32_t width, int32_t height, rkn_scaling scaling);
+void screen_post_news(void);
+void screen_read_news(void);
+vec2s screen_size(void);
+screen_fit screen_of_window(void);
 
 // context.c
 

@@ -77,14 +77,10 @@ static rkn_finish finish_file(rkn_asset asset, void *data) {
     loaded_texture *loaded = data;
     if (staging_advance(loaded)) return RKN_FINISH_MORE;
     rkn_texture handle = {asset.id};
-    texture_record *texture = loaded->image ? texture_of(handle) : NULL;
+    texture_record *texture = texture_of(handle);
     if (texture) {
         set_file_source(texture_slot(handle), &loaded->source);
-        *texture = (texture_record){.source = loaded->source,
-                                    .kind = texture->kind,
-                                    .filter = texture->filter,
-                                    .image = loaded->image};
-        loaded->image = 0;
+        staging_hand_over(loaded, texture);
     }
     return RKN_FINISH_DONE;
 }
@@ -118,7 +114,7 @@ static void unmake(size_t slot) {
     texture_evict(slot);
     texture_record *made = &draw->textures.items[slot];
     rkn_free(made->source.pixels);
-    *made = (texture_record){.kind = TEXTURE_GONE, .filter = made->filter};
+    *made = (texture_record){.kind = TEXTURE_GONE, .filter = made->filter, .shares = made->shares};
 }
 
 // The texture of that name, kept if it is of this kind and size, and otherwise emptied.
@@ -185,6 +181,7 @@ static rkn_texture texture_create(const rkn_texture_desc *desc, size_t size) {
         return (rkn_texture){0};
     }
     texture->kind = TEXTURE_PIXELS;
+    texture->shares += desc->shared;
     if (desc->pixels || !is_new) copy_in(texture, image_area(&texture->source), desc->pixels, desc->stride);
     texture_set_filter(handle, (rkn_filter)desc->filter);
     return handle;
@@ -215,7 +212,8 @@ static bool texture_update(rkn_texture handle, rkn_rect rect, const void *pixels
 
 static void texture_destroy(rkn_texture handle) {
     texture_record *texture = texture_of(handle);
-    if (!texture || texture->doomed || texture->kind == TEXTURE_GONE) return;
+    if (!texture || (texture->shares && --texture->shares)) return;
+    if (texture->doomed || texture->kind == TEXTURE_GONE) return;
     if (texture->kind == TEXTURE_FILE)
         (void)refuse("%s comes from a file: let go of it with rkn_asset_release()", rkn_asset_path(handle));
     else
@@ -323,5 +321,6 @@ const rkn_texture_api texture_api = {
     .set_filter = texture_set_filter,
     .read = texture_read,
     .decode = image_decode,
+    .measure = image_measure,
     .write_png = image_write_png,
 };

@@ -2,6 +2,8 @@
 #include "picture.h"
 
 #include <math.h>
+#include <rekindle/journal.h>
+#include <rekindle/serial.h>
 #include <rekindle/world.h>
 
 static void assert_at(vec2s point, float x, float y) {
@@ -146,6 +148,38 @@ static void whole_scaling_centres_the_largest_multiple(void **unused) {
     assert_int_equal(count_pixels(GREEN), 100 * 60);
 }
 
+static vec2s size_in_step;
+static void ask_size(void) { size_in_step = rkn_screen_size(); }
+
+static void the_setting_is_journaled_only_when_it_changes(void **unused) {
+    (void)unused;
+    engine_start(NULL);
+    assert_true(rkn_config_store("draw.resolution", "32x18"));
+    tick_with(ask_size);
+    tick_with(ask_size);
+    assert_at(size_in_step, 32, 18);
+    assert_int_equal(rkn_journal_current().size, 0);
+
+    rkn_buffer before = {0}, journal = {0};
+    assert_true(rkn_encode_world(&before, 0) && rkn_config_store("draw.resolution", "64x36"));
+    tick_with(ask_size);
+    assert_at(size_in_step, 64, 36);
+    assert_true(rkn_buffer_append(&journal, rkn_journal_current().data, rkn_journal_current().size));
+
+    // Run again, the step sees what it saw, whatever the setting is by then.
+    assert_true(rkn_config_store("draw.resolution", "16x9"));
+    engine_frames(1);
+    assert_true(rkn_decode_world(rkn_buffer_bytes(&before)) &&
+                rkn_journal_replace(rkn_buffer_bytes(&journal)));
+    tick_with(ask_size);
+    assert_at(size_in_step, 64, 36);
+    assert_at(rkn_screen_size(), 16, 9);
+    tick_with(ask_size);
+    assert_at(size_in_step, 16, 9);
+    rkn_buffer_free(&before);
+    rkn_buffer_free(&journal);
+}
+
 static void slide(void) { rkn_camera_main()->pos.x += 60; }
 
 static int frames_between_ticks;
@@ -178,4 +212,5 @@ TESTS(cmocka_unit_test(drawing_leaves_the_world_blank), cmocka_unit_test(convers
       cmocka_unit_test(a_shake_moves_the_picture_fades_and_leaves_the_position),
       cmocka_unit_test(a_second_camera_draws_inside_its_viewport),
       cmocka_unit_test(whole_scaling_centres_the_largest_multiple),
+      cmocka_unit_test(the_setting_is_journaled_only_when_it_changes),
       cmocka_unit_test(between_ticks_the_camera_is_between_its_positions))

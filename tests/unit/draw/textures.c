@@ -1,6 +1,7 @@
 // Textures, the atlas, and what a frame costs in draw calls, bytes and allocations.
 #include "picture.h"
 
+#include <rekindle/asset_loader.h>
 #include <rekindle/journal.h>
 #include <rekindle/os.h>
 #include <stdio.h>
@@ -165,6 +166,41 @@ static void a_file_loads_exactly_and_a_missing_one_shows_the_placeholder(void **
     assert_memory_equal(shot.pixels, pixels, sizeof pixels);
 }
 
+static void files_reach_the_renderer_while_they_load(void **state) {
+    engine_write_text("assets/small.png", "");
+    start_on(state, "window.size=100x50");
+    static const char *const names[] = {"small.png", "large.png"};
+    for (int i = 0; i < 2; i++) {
+        rkn_image picture;
+        assert_true(rkn_texture_read(plain_texture(1 + i, i ? 3000 : 30, 40), &picture));
+        write_png(rkn_intern_printf("assets/%s", names[i]), picture.pixels, picture.width, picture.height);
+        rkn_free(picture.pixels);
+    }
+    textures[texture_count++] = plain_texture(0, 1, 1);
+    assert_textures_show(); // Now there is an atlas.
+
+    rkn_loop_set_flat_out(false);
+    for (int i = 0; i < 2; i++) {
+        textures[texture_count++] = rkn_texture_load(names[i]);
+        rkn_asset_wait(textures[1 + i]);
+    }
+    rkn_loop_set_flat_out(true);
+    assert_textures_show();
+    assert_int_equal(frame_stats().texture_bytes, 0);
+}
+
+static void a_shared_texture_lasts_until_its_last_maker_destroys_it(void **unused) {
+    (void)unused;
+    engine_start(NULL);
+    rkn_texture texture = rkn_texture_create(.name = "frames", .width = 1, .height = 1, .shared = true);
+    rkn_texture_create(.name = "frames", .width = 2, .height = 2, .shared = true);
+    for (int left = 1; left >= 0; left--) {
+        rkn_texture_destroy(texture);
+        engine_frames(1);
+        assert_int_equal(rkn_texture_ready(texture), left);
+    }
+}
+
 static void ask_size(void) { assert_true(rkn_texture_size(textures[0]).x == 3); }
 
 static void a_step_records_the_size_of_a_made_texture(void **unused) {
@@ -237,5 +273,7 @@ TESTS(ON_GL_AND_SOFT(unchanged_quads_are_sent_once_but_follow_all_else),
       ON_GL_AND_SOFT(an_update_sends_only_its_own_pixels),
       ON_GL_AND_SOFT(a_steady_frame_is_one_call_and_allocates_and_uploads_nothing_new),
       cmocka_unit_test(a_file_loads_exactly_and_a_missing_one_shows_the_placeholder),
+      ON_GL_AND_SOFT(files_reach_the_renderer_while_they_load),
+      cmocka_unit_test(a_shared_texture_lasts_until_its_last_maker_destroys_it),
       cmocka_unit_test(a_step_records_the_size_of_a_made_texture),
       cmocka_unit_test(bad_sizes_and_names_are_refused))
