@@ -18,12 +18,6 @@ enum {
     UNITS_PER_SECOND = 1000 * RKN_STEPS_PER_SECOND
 };
 
-typedef struct {
-    rkn_map texture_uses; // A sheet's old and new data share a texture's name while it reloads.
-} animation_state;
-
-RKN_STATE(animation_state, animations);
-
 static const char KIND[] = "sheet";
 
 // A run of frames, from a sheet or a grid.
@@ -40,30 +34,6 @@ typedef struct {
 } moment;
 
 // Sheets
-
-static rkn_finish finish(rkn_asset asset, void *data) {
-    sheet *self = data;
-    if (!self->pixels.pixels) return RKN_FINISH_DONE;
-    const char *path = rkn_asset_path(asset);
-    self->texture = rkn_texture_create(.name = rkn_intern_printf("frames of %.*s%s", (int)strcspn(path, ":"),
-                                                                 path, strchr(path, '/')),
-                                       .pixels = self->pixels.pixels, .width = self->pixels.width,
-                                       .height = self->pixels.height);
-    const uint64_t *uses = rkn_map_find(&animations->texture_uses, self->texture.id);
-    self->owns_texture =
-        self->texture.id && rkn_map_put(&animations->texture_uses, self->texture.id, uses ? *uses + 1 : 1);
-    rkn_free(self->pixels.pixels);
-    self->pixels.pixels = NULL;
-    return self->owns_texture ? RKN_FINISH_DONE : RKN_FINISH_FAILED;
-}
-
-static void unload(rkn_asset asset, void *data) {
-    (void)asset;
-    sheet *self = data;
-    if (self->owns_texture && --*rkn_map_find(&animations->texture_uses, self->texture.id) == 0)
-        rkn_texture_destroy(self->texture);
-    sheet_free(self);
-}
 
 static rkn_sheet load(const char *path) {
     return (rkn_sheet){rkn_asset_request(.path = path, .kind = KIND).id};
@@ -128,6 +98,11 @@ static uint64_t to_units(float amount, float units_each) {
     return (uint64_t)fminf(fmaxf(amount * units_each + 0.5F, 0), 1e15F);
 }
 
+static uint64_t grid_duration(float frame_seconds) {
+    uint64_t units = to_units(fminf(frame_seconds, 1e6F), UNITS_PER_SECOND);
+    return units ? units : 1;
+}
+
 // A ping-pong's places go on past its last frame, and back.
 static uint32_t frame_at(const clip *self, uint32_t place) {
     uint32_t last = self->count - 1, offset = place > last ? 2 * last - place : place;
@@ -138,8 +113,7 @@ static uint64_t duration_at(const clip *self, uint32_t place) {
     if (self->sheet)
         return (uint64_t)self->sheet->frames.items[frame_at(self, place)].milliseconds *
                UNITS_PER_MILLISECOND;
-    uint64_t units = to_units(fminf(self->desc->frame_seconds, 1e6F), UNITS_PER_SECOND);
-    return units ? units : 1;
+    return grid_duration(self->desc->frame_seconds);
 }
 
 static moment moment_at(const clip *self, uint64_t clock) {
@@ -197,7 +171,8 @@ static bool advance(rkn_animation *animation, rkn_sprite *sprite, uint64_t units
 
 static bool is_same_clip(const rkn_animation_desc *a, const rkn_animation_desc *b) {
     return a->sheet.id == b->sheet.id && a->texture.id == b->texture.id && a->first == b->first &&
-           a->count == b->count && a->direction == b->direction && a->passes == b->passes &&
+           a->count == b->count && a->frame_width == b->frame_width && a->frame_height == b->frame_height &&
+           a->direction == b->direction && a->passes == b->passes &&
            rkn_equal_nocase(a->tag ? a->tag : "", b->tag ? b->tag : "");
 }
 
@@ -207,6 +182,13 @@ static void fill_in_source(rkn_animation_desc *wanted, const rkn_animation_desc 
     wanted->texture = last->texture;
     if (!wanted->frame_width)
         wanted->frame_width = last->frame_width, wanted->frame_height = last->frame_height;
+}
+
+// The clock is scaled, so that the grid keeps its place.
+static void set_frame_seconds(rkn_animation *animation, float seconds) {
+    double stretch = (double)grid_duration(seconds) / (double)grid_duration(animation->playing.frame_seconds);
+    animation->clock = (uint64_t)fmin(round((double)animation->clock * stretch), 0x1p62);
+    animation->playing.frame_seconds = seconds;
 }
 
 static bool animate(rkn_entity entity, const rkn_animation_desc *desc, size_t size) {
@@ -220,6 +202,7 @@ static bool animate(rkn_entity entity, const rkn_animation_desc *desc, size_t si
     }
     if (animation && !wanted.restart && is_same_clip(&wanted, &animation->playing)) {
         animation->playing.speed = wanted.speed;
+        if (desc->texture.id && !desc->sheet.id) set_frame_seconds(animation, wanted.frame_seconds);
         return true;
     }
     wanted.tag = rkn_intern(wanted.tag ? wanted.tag : "");
@@ -241,12 +224,11 @@ static void tick(void) {
 
 static void resume(void) {
     rkn_asset_register(.kind = KIND, .extensions = "aseprite, ase, json", .handle = RKN_TYPE(rkn_sheet),
-                       .decode = sheet_decode, .finish = finish, .unload = unload);
+                       .decode = sheet_decode, .finish = sheet_finish, .unload = sheet_unload);
     rkn_component_declare(.type = RKN_TYPE(rkn_animation));
 }
 
 static void stop(void) { rkn_asset_unregister(KIND); }
-static void release(void) { rkn_map_free(&animations->texture_uses); }
 
 static const rkn_animation_api table = {
     .load = load,
@@ -257,5 +239,5 @@ static const rkn_animation_api table = {
 };
 
 // Before the game's tick, so that what it starts there shows its first frame for the whole of its time.
-RKN_MODULE("animation", .state = &rkn_state, RKN_PROVIDES(RKN_TABLE(RKN_ANIMATION_INTERFACE, table)),
-           RKN_HOOKS({RKN_PHASE_TICK, -100, tick}), .resume = resume, .stop = stop, .release = release);
+RKN_MODULE("animation", RKN_PROVIDES(RKN_TABLE(RKN_ANIMATION_INTERFACE, table)),
+           RKN_HOOKS({RKN_PHASE_TICK, -100, tick}), .resume = resume, .stop = stop);

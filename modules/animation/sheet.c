@@ -1,6 +1,7 @@
 #include "sheet.h"
 
 #include <rekindle/log.h>
+#include <rekindle/str.h>
 
 #include <math.h>
 #include <string.h>
@@ -48,6 +49,14 @@ static bool looks_like_json(rkn_bytes file) {
     return text[strspn(text, "\xef\xbb\xbf \t\r\n")] == '{';
 }
 
+static void sheet_free(sheet *self) {
+    rkn_free(self->pixels.pixels);
+    rkn_array_free(&self->frames);
+    rkn_array_free(&self->tags);
+    rkn_array_free(&self->slices);
+    rkn_free(self);
+}
+
 void *sheet_decode(rkn_load *load, const char *path) {
     rkn_bytes file = rkn_load_read(load, NULL);
     sheet *self = file.data ? rkn_alloc(sizeof *self) : NULL;
@@ -68,10 +77,24 @@ void *sheet_decode(rkn_load *load, const char *path) {
     return self;
 }
 
-void sheet_free(sheet *self) {
-    rkn_free(self->pixels.pixels);
-    rkn_array_free(&self->frames);
-    rkn_array_free(&self->tags);
-    rkn_array_free(&self->slices);
-    rkn_free(self);
+rkn_finish sheet_finish(rkn_asset asset, void *data) {
+    sheet *self = data;
+    rkn_image frames = self->pixels;
+    if (!frames.pixels) return RKN_FINISH_DONE;
+    const char *path = rkn_asset_path(asset);
+    const char *name =
+        rkn_intern_printf("frames of %.*s%s", (int)strcspn(path, ":"), path, strchr(path, '/'));
+    self->texture = rkn_texture_create(.name = name, .pixels = frames.pixels, .width = frames.width,
+                                       .height = frames.height, .shared = true);
+    self->owns_texture = self->texture.id != 0;
+    rkn_free(frames.pixels);
+    self->pixels.pixels = NULL;
+    return self->owns_texture ? RKN_FINISH_DONE : RKN_FINISH_FAILED;
+}
+
+void sheet_unload(rkn_asset asset, void *data) {
+    (void)asset;
+    sheet *self = data;
+    if (self->owns_texture) rkn_texture_destroy(self->texture);
+    sheet_free(self);
 }

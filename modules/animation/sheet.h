@@ -34,8 +34,10 @@ typedef struct {
     rkn_array(slice_key) slices;
 } sheet;
 
+// The kind of asset.
 void *sheet_decode(rkn_load *load, const char *path);
-void sheet_free(sheet *self);
+rkn_finish sheet_finish(rkn_asset asset, void *data);
+void sheet_unload(rkn_asset asset, void *data);
 
 // Makes `count` transparent frames, in a grid.
 bool sheet_lay_out(sheet *self, size_t count, int32_t width, int32_t height);

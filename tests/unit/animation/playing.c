@@ -98,6 +98,18 @@ static void a_plain_grid_counts_along_its_rows(void **state) {
                  "33445533");
 }
 
+#define GRID(...)                                                                                      \
+    RKN_MAKE(rkn_animation_desc, RKN_ANIMATION_DEFAULTS, .texture = wanted.texture, .frame_height = 1, \
+             __VA_ARGS__)
+
+static void a_grid_follows_edits_to_its_pace_and_frame_size(void **state) {
+    start();
+    engine_frame_with(RKN_PHASE_TICK, load_grid);
+    assert_plays(GRID(.frame_width = 1, .frame_seconds = 1.0F / 60), "012");
+    assert_plays(GRID(.frame_width = 1, .frame_seconds = 1.0F / 30), "3344");
+    assert_plays(GRID(.frame_width = 2, .frame_seconds = 1.0F / 60), "0246");
+}
+
 static void a_missing_tag_is_named_with_the_nearest(void **state) {
     start();
     assert_int_equal(rkn_animation_frame(.sheet = G->sheet, .tag = "swey", .start = 0.21F).index, 3);
@@ -116,5 +128,6 @@ TESTS(cmocka_unit_test(frames_last_as_long_as_the_file_says),
       cmocka_unit_test(a_tag_with_a_count_ends_on_its_last_frame),
       cmocka_unit_test(ping_pong_shows_its_ends_once_and_counts_each_way),
       cmocka_unit_test(a_plain_grid_counts_along_its_rows),
+      cmocka_unit_test(a_grid_follows_edits_to_its_pace_and_frame_size),
       cmocka_unit_test(a_missing_tag_is_named_with_the_nearest),
       cmocka_unit_test(a_slice_holds_from_its_key_on))
