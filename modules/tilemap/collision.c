@@ -48,10 +48,6 @@ static bool may_collide(const level_view *view, const map_layer *layer) {
            layer->parallax.y == 1;
 }
 
-static bool is_marked(const map_model *map, const map_tile *tile, const char *mark) {
-    return rkn_equal_nocase(tile->type, mark) || property_is_true(map, tile->properties, mark);
-}
-
 // From the tile's picture to its cell, through the same flips as the picture.
 static vec2s place_point(const collider *self, const map_tile *tile, rkn_tile flips, vec2s point) {
     vec2s size = tile->size;
@@ -105,7 +101,7 @@ static void add_tile(const collider *self, rkn_tile used, cell_shapes *shapes) {
     if (!tile->color) return;
     uint32_t tags = 0;
     for (size_t bit = 0; bit < self->tag_count; bit++)
-        tags |= (uint32_t)is_marked(map, tile, self->tags[bit]) << bit;
+        tags |= (uint32_t)tile_is_marked(map, tile, self->tags[bit]) << bit;
     each_in (shape, map->shapes, tile->shapes) {
         map_shape outline = *shape;
         for (uint32_t i = 0; i < outline.count; i++)
@@ -113,8 +109,8 @@ static void add_tile(const collider *self, rkn_tile used, cell_shapes *shapes) {
         add_slices(shapes, &outline, tags);
     }
     if (tile->shapes.count || shapes->count) return;
-    bool one_way = is_marked(map, tile, "one_way");
-    bool solid = one_way || is_marked(map, tile, "solid") || (self->all_solid && !tags);
+    bool one_way = tile_is_marked(map, tile, "one_way");
+    bool solid = one_way || tile_is_marked(map, tile, "solid") || (self->all_solid && !tags);
     if (solid || tags)
         shapes->items[shapes->count++] =
             (rkn_shape){.box = {0, 0, self->layer->cell_size.x, self->layer->cell_size.y},

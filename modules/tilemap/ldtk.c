@@ -106,7 +106,7 @@ static void read_layer(ldtk_reader *self, const node *from) {
     map_layer layer = {.name = rkn_intern(node_text(from, "__identifier", "")),
                        .offset = ldtk_two(self, from, "__pxTotalOffsetX", "__pxTotalOffsetY"),
                        .parallax = rkn_vec2(1 - lag.x, 1 - lag.y),
-                       .tint = color_of_opacity(node_float(self->files, from, "__opacity", 1)),
+                       .tint = rkn_color_fade(RKN_WHITE, node_float(self->files, from, "__opacity", 1)),
                        .draw_layer = RKN_KEEP_LAYER,
                        .visible = node_bool(self->files, from, "visible", true),
                        .cell_size = rkn_vec2(grid, grid),
@@ -155,7 +155,7 @@ static void read_background(ldtk_reader *self, const node *from) {
     // Whole texels, stretched over the same area.
     layer.scale = rkn_vec2(layer.scale.x * box[2] / fmaxf(layer.source.w, 1),
                            layer.scale.y * box[3] / fmaxf(layer.source.h, 1));
-    layer.image = model_add_image(self->reader, from, path, 0, &(vec2s){{1, 1}}, false);
+    layer.image = images_add(self->reader, from, path, 0, &(vec2s){{1, 1}}, false);
     (void)model_add(self->reader, from, layers, layer);
 }
 

@@ -48,7 +48,7 @@ static void read_tileset(ldtk_reader *self, const node *tileset) {
     vec2s picture = ldtk_two(self, tileset, "pxWid", "pxHei");
     int32_t side = node_int(self->files, tileset, "tileGridSize", 0, 1, MAX_CELL_SIZE);
     tile_sheet sheet = {
-        .image = model_add_image(self->reader, tileset, path, 0, &picture, false),
+        .image = images_add(self->reader, tileset, path, 0, &picture, false),
         .first = (int32_t)self->map->tiles.count,
         .columns = node_int(self->files, tileset, "__cWid", -1, 0, RKN_MAX_TEXTURE_SIZE),
         .width = side,
@@ -117,7 +117,7 @@ static placed_tile place_tile(ldtk_reader *self, const node *from, const map_lay
         {.tile = tile | (flips & 1 ? RKN_TILE_FLIP_X : 0) | (flips & 2 ? RKN_TILE_FLIP_Y : 0),
          .offset =
              rkn_vec2(pos.x - column * grid - pivot.x * extra, pos.y - row * grid + (1 - pivot.y) * extra),
-         .alpha = (uint8_t)color_of_opacity(node_float(self->files, from, "a", 1))}};
+         .alpha = (uint8_t)rkn_color_fade(RKN_WHITE, node_float(self->files, from, "a", 1))}};
 }
 
 // LDtk paints tiles in the order listed, and we paint cell by cell. So a tile that reaches out of its cell

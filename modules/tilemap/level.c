@@ -16,28 +16,8 @@ static const char KIND[] = "tilemap";
 
 // Maps
 
-static rkn_finish finish(rkn_asset asset, void *data) {
-    (void)asset;
-    rkn_array_each (image, &((map_model *)data)->images) {
-        if (!image->keyed.pixels) continue;
-        rkn_texture texture = rkn_texture_create(.name = image->name, .pixels = image->keyed.pixels,
-                                                 .width = image->keyed.width, .height = image->keyed.height);
-        const uint64_t *uses = rkn_map_find(&tilemaps->keyed_uses, texture.id);
-        if (!texture.id || !rkn_map_put(&tilemaps->keyed_uses, texture.id, uses ? *uses + 1 : 1))
-            return RKN_FINISH_FAILED;
-        rkn_free(image->keyed.pixels);
-        *image = (map_image){.texture = texture, .name = image->name};
-        return RKN_FINISH_MORE;
-    }
-    return RKN_FINISH_DONE;
-}
-
 static void unload(rkn_asset asset, void *data) {
     (void)asset;
-    rkn_array_each (image, &((map_model *)data)->images) {
-        uint64_t *uses = image->name ? rkn_map_find(&tilemaps->keyed_uses, image->texture.id) : NULL;
-        if (uses && --*uses == 0) rkn_texture_destroy(image->texture);
-    }
     pictures_outdate();
     model_free(data);
 }
@@ -171,6 +151,21 @@ static void show_object(const level_view *view, uint32_t index, rkn_object *out,
     RKN_WRITE_OUT(out, size, object);
 }
 
+// One function may fill many maps, so a type that a map lacks is a slip only if it has one much like it.
+static void check_type(const level_view *view, const char *type) {
+    uint64_t key = (rkn_hash(type, strlen(type)) + 2 * (uint64_t)view->settings->map.id) | 1;
+    if (rkn_map_find(&tilemaps->checked_types, key) || !rkn_map_put(&tilemaps->checked_types, key, true))
+        return;
+    rkn_nearest nearest = {.word = type};
+    rkn_array_each (object, &view->map->objects) {
+        if (rkn_equal_nocase(object->shown.type, type)) return;
+        if (object->shown.type[0]) rkn_nearest_consider(&nearest, object->shown.type);
+    }
+    if (nearest.best)
+        rkn_log_warn("%s has no object of the type \"%s\"; did you mean \"%s\"?",
+                     rkn_asset_path(view->settings->map), type, nearest.best);
+}
+
 static bool next_object(rkn_entity level, const char *type, rkn_object *out, size_t size) {
     level_view view;
     if (!open_view(level, &view)) return false;
@@ -181,6 +176,7 @@ static bool next_object(rkn_entity level, const char *type, rkn_object *out, siz
         show_object(&view, i, out, size);
         return true;
     }
+    if (type && out->cursor == 0) check_type(&view, type);
     return false;
 }
 
@@ -267,6 +263,10 @@ static bool set_style(rkn_entity level, const rkn_layer_style *style, size_t siz
         return rkn_fail("the level is not ready");
     }
     const map_layer *layer = find_layer(&view, style->name, false);
+    if (layer && layer->kind == LAYER_GROUP) {
+        rkn_log_error("rkn_level_style(): \"%s\" is a group; name each of the layers in it", layer->name);
+        return rkn_fail("a group has no style");
+    }
     return layer && edits_set_style((level_style){level, layer->name, NULL, style->layer, style->tint});
 }
 
@@ -301,7 +301,7 @@ static void on_removal(rkn_entity entity, void *component) {
 
 static void resume(void) {
     rkn_asset_register(.kind = KIND, .extensions = "tmx, tmj, ldtk", .handle = RKN_TYPE(rkn_tilemap),
-                       .decode = model_decode, .finish = finish, .unload = unload);
+                       .decode = model_decode, .finish = images_finish, .unload = unload);
     rkn_component_declare(.type = RKN_TYPE(rkn_level), .removing = on_removal);
 }
 
@@ -313,7 +313,7 @@ static void stop(void) {
 static void release(void) {
     pictures_release();
     rkn_map_free(&tilemaps->places);
-    rkn_map_free(&tilemaps->keyed_uses);
+    rkn_map_free(&tilemaps->checked_types);
 }
 
 static const rkn_tilemap_api table = {

@@ -51,8 +51,8 @@ typedef struct {
 
 typedef struct {
     rkn_block *patches, *styles;
-    rkn_map places;     // A cache: where in its block each patch and style is.
-    rkn_map keyed_uses; // How many models share each texture that has a transparent colour.
+    rkn_map places;        // A cache: where in its block each patch and style is.
+    rkn_map checked_types; // By map and type of object: those that were not found, and so checked for a slip.
     rkn_array(layer_picture) pictures;
     uint64_t pictures_made;
 } tilemap_state;

@@ -2,64 +2,10 @@
 #include "model.h"
 
 #include <rekindle/log.h>
-#include <rekindle/mounts.h>
 #include <rekindle/str.h>
 
 #include <math.h>
 #include <string.h>
-
-static void clear_keyed_pixels(rkn_image *image, rkn_color key) {
-    const uint8_t wanted[3] = {(uint8_t)(key >> 24), (uint8_t)(key >> 16), (uint8_t)(key >> 8)};
-    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height; i++)
-        if (memcmp(image->pixels + 4 * i, wanted, sizeof wanted) == 0) memset(image->pixels + 4 * i, 0, 4);
-}
-
-// A PNG states its size in its first bytes, which spares decoding it twice.
-static bool read_png_size(rkn_bytes file, vec2s *size) {
-    static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
-    const uint8_t *bytes = file.data;
-    if (file.size < 24 || memcmp(bytes, start, sizeof start - 1) != 0 ||
-        bytes[16] | bytes[17] | bytes[20] | bytes[21])
-        return false;
-    *size = rkn_vec2((float)(bytes[18] << 8 | bytes[19]), (float)(bytes[22] << 8 | bytes[23]));
-    return true;
-}
-
-uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size,
-                         bool measure) {
-    path = document_resolve(&reader->files, at, path);
-    if (reader->files.failed) return 0;
-    map_image image = {0};
-    bool looks = key || measure || size->x <= 0 || size->y <= 0;
-    rkn_bytes file = looks ? rkn_load_read(reader->files.load, path) : (rkn_bytes){0};
-    if (looks && (key || !read_png_size(file, size))) {
-        // If it is missing, the texture below says so, and shows the placeholder.
-        if (file.data && rkn_image_decode(path, file, &image.keyed))
-            *size = rkn_vec2((float)image.keyed.width, (float)image.keyed.height);
-        else if (!rkn_load_cancelled(reader->files.load) &&
-                 (file.data || rkn_mounts_stat(path, NULL) != RKN_OS_MISSING))
-            rkn_log_warn("a map goes without the %s of a picture: %s", key ? "transparent colour" : "size",
-                         rkn_error());
-    }
-    if (key && image.keyed.pixels) {
-        clear_keyed_pixels(&image.keyed, key);
-        image.name = rkn_intern_printf("keyed %06x %s", key >> 8, strchr(path, '/'));
-    } else {
-        rkn_free(image.keyed.pixels);
-        image =
-            (map_image){.texture = {rkn_load_depend(reader->files.load, "texture", path, RKN_OPTIONAL).id}};
-        if (!image.texture.id) {
-            node_fail(&reader->files, at, "%s", rkn_error());
-            return 0;
-        }
-    }
-    // The tiles of a collection are often parts of one picture.
-    const map_image *last = &reader->map->images.items[reader->map->images.count - 1];
-    bool is_repeat = !image.name && image.texture.id && image.texture.id == last->texture.id;
-    if (is_repeat || model_add(reader, at, images, image)) return (uint32_t)reader->map->images.count - 1;
-    rkn_free(image.keyed.pixels);
-    return 0;
-}
 
 map_tile *model_tile(map_reader *reader, const node *at, int64_t index) {
     if (index <= 0 || index >= MAX_TILES)
@@ -156,6 +102,10 @@ bool property_is_true(const map_model *map, range properties, const char *name) 
     return found && found->number != 0;
 }
 
+bool tile_is_marked(const map_model *map, const map_tile *tile, const char *mark) {
+    return rkn_equal_nocase(tile->type, mark) || property_is_true(map, tile->properties, mark);
+}
+
 const char *property_number_text(const rkn_property *property) {
     if (property->kind == RKN_PROPERTY_BOOL) return property->number != 0 ? "true" : "false";
     return rkn_intern_printf("%.15g", property->number);
@@ -166,10 +116,6 @@ rkn_color color_multiply(rkn_color a, rkn_color b) {
     for (unsigned shift = 0; shift < 32; shift += 8)
         product |= (((a >> shift & 0xff) * (b >> shift & 0xff) + 127) / 255) << shift;
     return product;
-}
-
-rkn_color color_of_opacity(float opacity) {
-    return 0xffffff00U | (rkn_color)(fminf(fmaxf(opacity, 0), 1) * 255 + 0.5F);
 }
 
 static void measure_overhang(map_model *map) {
@@ -234,7 +180,7 @@ void *model_decode(rkn_load *load, const char *path) {
 }
 
 void model_free(map_model *map) {
-    rkn_array_each (image, &map->images) rkn_free(image->keyed.pixels);
+    images_release(map);
     void *arrays[] = {map->levels.items, map->layers.items, map->objects.items,     map->tiles.items,
                       map->images.items, map->chunks.items, map->chunk_grids.items, map->stacks.items,
                       map->frames.items, map->shapes.items, map->properties.items,  map->points.items};

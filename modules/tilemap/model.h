@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     rkn_texture texture;
     rkn_image keyed;  // With a transparent colour, until the texture is made of it.
-    const char *name; // Of that texture.
+    const char *name; // Of that texture; NULL for one that is the file's own.
 } map_image;
 
 // Convex, from the tile's top left corner.
@@ -159,10 +159,6 @@ typedef struct {
 void *model_decode(rkn_load *load, const char *path);
 void model_free(map_model *map);
 
-// `size` is taken from the picture if it is zero, or with `measure`. A `key` other than zero is the colour
-// that means transparent.
-uint32_t model_add_image(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size,
-                         bool measure);
 map_tile *model_tile(map_reader *reader, const node *at, int64_t index); // Makes room for it.
 
 typedef struct {
@@ -181,9 +177,9 @@ const uint32_t *model_chunk(const map_model *map, const map_layer *layer, int32_
 rkn_properties model_properties(const map_model *map, range properties);
 const rkn_property *property_find(rkn_properties properties, const char *name);
 bool property_is_true(const map_model *map, range properties, const char *name);
+bool tile_is_marked(const map_model *map, const map_tile *tile, const char *mark); // By type or property.
 const char *property_number_text(const rkn_property *property);
 rkn_color color_multiply(rkn_color a, rkn_color b);
-rkn_color color_of_opacity(float opacity);
 
 // Never NULL.
 static inline const map_tile *model_tile_in(const map_model *map, const map_layer *layer, rkn_tile tile) {
@@ -200,6 +196,15 @@ static inline size_t place_in_chunk(int32_t column, int32_t row) {
 static inline bool area_holds(cell_area area, int32_t x, int32_t y) {
     return x >= area.x && y >= area.y && x < area.x + area.columns && y < area.y + area.rows;
 }
+
+// images.c
+
+// `size` is taken from the picture if it is zero, or with `measure`. A `key` other than zero is the colour
+// that means transparent.
+uint32_t images_add(map_reader *reader, const node *at, const char *path, rkn_color key, vec2s *size,
+                    bool measure);
+rkn_finish images_finish(rkn_asset asset, void *map);
+void images_release(map_model *map);
 
 // grid.c: where cells lie, from the layer's origin.
 

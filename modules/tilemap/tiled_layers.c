@@ -136,7 +136,7 @@ static void read_object(tiled_reader *self, const node *own, const map_layer *la
         .rotation = number(self, from, "rotation", 0) * RADIANS_PER_DEGREE,
         .visible = node_bool(self->files, holder_of(from, "visible"), "visible", true),
     };
-    object.tint = color_of_opacity(number(self, from, "opacity", 1));
+    object.tint = rkn_color_fade(RKN_WHITE, number(self, from, "opacity", 1));
     if (used)
         outline_tile(self, from, &object, used);
     else
@@ -177,7 +177,7 @@ static map_layer inherit(tiled_reader *self, const node *from, const map_layer *
     // Like Tiled, take no notice of a tint that lacks its '#'.
     const node *tint = *node_text(from, "tintcolor", "") == '#' ? node_child(from, "tintcolor") : NULL;
     rkn_color own_tint = color_multiply(node_color(files, tint, RKN_WHITE),
-                                        color_of_opacity(node_float(files, from, "opacity", 1)));
+                                        rkn_color_fade(RKN_WHITE, node_float(files, from, "opacity", 1)));
     map_layer layer = {
         .name = rkn_intern(node_text(from, "name", "")),
         .kind = kind,

@@ -22,7 +22,7 @@ uint32_t tiled_image(tiled_reader *self, const node *owner, vec2s *size, bool me
         (float)node_int(self->files, holder, is_xml ? "width" : "imagewidth", 0, 0, RKN_MAX_TEXTURE_SIZE),
         (float)node_int(self->files, holder, is_xml ? "height" : "imageheight", 0, 0, RKN_MAX_TEXTURE_SIZE));
     rkn_color key = node_color(self->files, node_child(holder, is_xml ? "trans" : "transparentcolor"), 0);
-    return model_add_image(self->reader, image, path, key, size, measure);
+    return images_add(self->reader, image, path, key, size, measure);
 }
 
 // Collision shapes
@@ -83,7 +83,7 @@ static bool is_marked(const tiled_reader *self, const map_tile *tile, const node
                       const char *mark) {
     const char *type = tiled_type(object);
     return (type && rkn_equal_nocase(type, mark)) || property_is_true(self->map, own, mark) ||
-           property_is_true(self->map, tile->properties, mark);
+           tile_is_marked(self->map, tile, mark);
 }
 
 static void read_shapes(tiled_reader *self, const node *from, map_tile *tile, int32_t id) {

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <rekindle/asset_loader.h>
+#include <rekindle/mounts.h>
 #include <rekindle/serial.h>
 #include <rekindle/world.h>
 #include <stdio.h>
@@ -103,6 +104,61 @@ static void one_query_finds_type_and_class(void **state) {
     assert_int_equal(path.point_count, 2);
     assert_true(rkn_level_find_object(G->level, rkn_property_text(path.properties, "leads_to", ""), &target));
     assert_string_equal(target.name, "old");
+}
+
+static void a_slip_in_a_type_of_object_is_named_once(void **state) {
+    start_cave();
+    static const char *const types[] = {"doors", "doors", "door", "dragon"};
+    int found = 0;
+    for (size_t i = 0; i < RKN_COUNT(types); i++)
+        rkn_each_object (object, G->level, types[i]) found++;
+    assert_int_equal(found, 2);
+    assert_logged("no object of the type \"doors\"; did you mean \"door\"?");
+    assert_int_equal(engine_logged("no object"), 1);
+}
+
+#define ONE_CELL(image, tile)                                                                        \
+    "<map width='1' height='1' tilewidth='16' tileheight='16'><tileset firstgid='1' tilewidth='16' " \
+    "tileheight='16'>" image tile                                                                    \
+    "</tileset><layer width='1' height='1'><data encoding='csv'>1</data></layer>"                    \
+    "</map>"
+
+static const char ledge[] =
+    ONE_CELL("<image source='tiles.tga'/>",
+             "<tile id='0' type='one_way'><objectgroup><object width='16' height='4'/></objectgroup></tile>");
+
+static void the_type_of_a_tile_marks_its_shapes(void **state) {
+    fixture("cave.tmx");
+    start_map("assets/ledge.tmx", ledge);
+    assert_true(drop_at(8).hit);
+    assert_false(rkn_cast(.from = rkn_vec2(8, 40), .to = rkn_vec2(8, -9)).hit);
+}
+
+static void the_picture_of_a_sheet_is_read_once(void **state) {
+    fixture("cave.tmx");
+    start_map("assets/ledge.tmx", ledge);
+    rkn_asset_stats stats;
+    rkn_asset_read_stats(&stats);
+    assert_int_equal(stats.bytes_read, strlen(ledge) + 18 + 96 * 16 * 4);
+}
+
+static rkn_color green(int x, int y) { return GREEN; }
+
+static void a_keyed_picture_outlasts_a_reload_and_is_told_from_its_namesake(void **state) {
+    static const char keyed[] = ONE_CELL("<image source='tiles.tga' trans='ff00ff'/>", "");
+    fixture("cave.tmx");
+    write_picture("mod/tiles.tga", 16, 16, green);
+    engine_write_text("mod/keyed.tmx", keyed);
+    start_map("assets/keyed.tmx", keyed);
+    assert_true(rkn_mounts_add("mod", engine_path("mod")));
+    rkn_asset_wait(rkn_tilemap_load("mod:/keyed.tmx"));
+    shoot(nothing);
+    assert_pixel(8, 8, RED);
+    engine_write_text("assets/keyed.tmx", keyed);
+    frames_until(rkn_asset_version(wanted.map) == 2);
+    engine_frames(4);
+    shoot(nothing);
+    assert_pixel(8, 8, RED);
 }
 
 static void hide_chest(void) { assert_true(rkn_level_hide_object(G->level, "1")); }
@@ -246,13 +302,16 @@ static void all_eight_flips_of_a_tall_animated_tile(void **state) {
 static void pan(void) {
     rkn_camera_jump(rkn_camera_main(), rkn_vec2(48 + 40, 32));
     assert_true(rkn_level_style(G->level, .name = "far", .tint = 0x00ff00ff));
+    assert_false(rkn_level_style(G->level, .name = "sky", .tint = RKN_CLEAR));
+    assert_logged("\"sky\" is a group");
 }
 
 static void parallax_repeat_and_styles_apply(void **state) {
     fixture("cave.tmx");
     start_map("assets/far.tmx",
               "<map width='9' height='4' tilewidth='16' tileheight='16' parallaxoriginx='48'>"
-              "<group parallaxx='0.5' offsety='8'><imagelayer name='far' parallaxx='0.5' repeatx='1'>"
+              "<group name='sky' parallaxx='0.5' offsety='8'>"
+              "<imagelayer name='far' parallaxx='0.5' repeatx='1'>"
               "<image source='tiles.tga'/></imagelayer></group></map>");
     engine_frame_with(RKN_PHASE_TICK, pan);
     shoot(nothing);
@@ -335,6 +394,10 @@ static void damage_is_named_with_its_place(void **state) {
 }
 
 TESTS(cmocka_unit_test(properties_keep_their_types), cmocka_unit_test(one_query_finds_type_and_class),
+      cmocka_unit_test(a_slip_in_a_type_of_object_is_named_once),
+      cmocka_unit_test(the_type_of_a_tile_marks_its_shapes),
+      cmocka_unit_test(the_picture_of_a_sheet_is_read_once),
+      cmocka_unit_test(a_keyed_picture_outlasts_a_reload_and_is_told_from_its_namesake),
       cmocka_unit_test(tile_object_stands_on_its_position),
       cmocka_unit_test(triangles_are_slopes_and_follow_their_flips),
       cmocka_unit_test(edits_change_picture_and_collision_and_are_saved),
