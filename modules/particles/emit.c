@@ -2,7 +2,6 @@
 #include "state.h"
 
 #include <rekindle/log.h>
-#include <rekindle/loop.h>
 #include <rekindle/random.h>
 #include <rekindle/time.h>
 
@@ -108,12 +107,7 @@ static bool emit(const rkn_emitter *from, vec2s trail, vec2s pos, uint32_t count
 
 bool emit_burst(const rkn_emitter *desc, size_t size) {
     RKN_READ_DESC(rkn_emitter, desc, size, RKN_EMITTER_DEFAULTS);
-    if (rkn_loop_phase() == RKN_PHASE_DRAW) {
-        (void)rkn_fail(
-            "rkn_particles_burst() cannot be called from draw, which changes nothing: call it in tick");
-        rkn_log_error("%s", rkn_error());
-        return false;
-    }
+    if (!may_change("rkn_particles_burst")) return false;
     return emit(desc, desc->pos, desc->pos, desc->count, &particles->world->last_burst);
 }
 

@@ -1,9 +1,21 @@
 // The particles module: its table, its hooks and its life.
 #include "state.h"
 
+#include <rekindle/log.h>
 #include <rekindle/module.h>
 
 RKN_STATE(particles_state, particles);
+
+bool may_change(const char *call) {
+    if (rkn_loop_phase() != RKN_PHASE_DRAW) return true;
+    (void)rkn_fail("%s() cannot be called from draw, which changes nothing: call it in tick", call);
+    rkn_log_error("%s", rkn_error());
+    return false;
+}
+
+static void clear(void) {
+    if (may_change("rkn_particles_clear")) simulate_clear();
+}
 
 static size_t count(void) {
     return particles->world->scene == rkn_scene_switches() ? particles->world->count : 0;
@@ -32,7 +44,7 @@ static void resume(void) {
 static const rkn_particles_api table = {
     .burst = emit_burst,
     .count = count,
-    .clear = simulate_clear,
+    .clear = clear,
     .draw = paint_all,
 };
 

@@ -61,6 +61,9 @@ extern particles_state *particles;
          (name) < (batch *)particles->batches->items + particles->batches->count; (name)++) \
         if (rkn_slot_in_use(&(name)->slot))
 
+// module.c
+bool may_change(const char *call);
+
 // emit.c
 bool emit_burst(const rkn_emitter *desc, size_t size);
 void emit_from_entities(void);

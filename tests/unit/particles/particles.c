@@ -122,6 +122,23 @@ static void they_pause_save_and_leave_the_games_numbers_alone(void **unused) {
     assert_int_equal(rkn_particles_count(), count);
 }
 
+static void draw_shifted(void) {
+    rkn_particles_clear();
+    rkn_draw_push_transform(.pos = {{10, 0}});
+    rkn_particles_draw();
+    rkn_draw_pop();
+}
+
+static void drawing_by_hand_replaces_the_automatic_drawing_and_cannot_clear_them(void **unused) {
+    start();
+    rkn_particles_burst(.count = 1, .pos = {{1, 1}}, .speed = 0, .end_color = RKN_WHITE);
+    shoot(draw_shifted);
+    assert_logged("rkn_particles_clear() cannot be called from draw");
+    assert_letters(0, 0, "..........ww");
+    shoot(nothing);
+    assert_letters(0, 0, "ww..........");
+}
+
 static void burst_in_draw(void) { assert_false(rkn_particles_burst(.count = 1)); }
 
 static void a_burst_is_refused_in_draw_and_cut_short_without_room(void **unused) {
@@ -143,4 +160,5 @@ TESTS(cmocka_unit_test(a_burst_lives_for_its_lifetime),
       cmocka_unit_test(a_fast_emitter_leaves_an_even_trail),
       cmocka_unit_test(many_effects_of_one_texture_are_one_draw_call),
       cmocka_unit_test(they_pause_save_and_leave_the_games_numbers_alone),
+      cmocka_unit_test(drawing_by_hand_replaces_the_automatic_drawing_and_cannot_clear_them),
       cmocka_unit_test(a_burst_is_refused_in_draw_and_cut_short_without_room))
