@@ -77,6 +77,7 @@ typedef struct {
     rkn_voice (*play)(const rkn_voice_desc *desc, size_t size);
     void (*set_listener)(vec2s pos);
     void (*use_group)(const char *group);
+    const char *(*group)(void);
     void (*release_group)(const char *group);
 
     bool (*voice_playing)(rkn_voice voice);
@@ -134,6 +135,9 @@ RKN_INLINE void rkn_sound_set_listener(vec2s pos) { rkn_sound_table()->set_liste
 // Groups are just names. Later voices that name none join this one, which is "" at first. A scene does this
 // for itself.
 RKN_INLINE void rkn_sound_use_group(const char *group) { rkn_sound_table()->use_group(group); }
+
+// The one last given to rkn_sound_use_group(); NULL until then.
+RKN_INLINE const char *rkn_sound_group(void) { return rkn_sound_table()->group(); }
 
 // Stops all voices of a group. The music is in none.
 RKN_INLINE void rkn_sound_release_group(const char *group) { rkn_sound_table()->release_group(group); }

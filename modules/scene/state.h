@@ -145,7 +145,7 @@ rkn_entity sprites_pick(vec2s point);
 // voices.c
 bool voices_start(void);
 bool voices_attach(rkn_entity entity, rkn_voice voice);
-void voices_forget_ended(void);
+void voices_begin_step(void);
 void voices_follow(void);
 
 // stage.c

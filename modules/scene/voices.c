@@ -24,8 +24,13 @@ static void forget_ended_and(rkn_voice other) {
     if (kept < scene->voices->count) rkn_block_resize(scene->voices, kept);
 }
 
-// Before the game can play anything: after a load, a new voice may get the handle of a forgotten one.
-void voices_forget_ended(void) { forget_ended_and((rkn_voice){0}); }
+// Before the game can play anything. After a load, a new voice may get the handle of a forgotten one; and a
+// reload may have started `sound` since the scene began.
+void voices_begin_step(void) {
+    forget_ended_and((rkn_voice){0});
+    const char *group = scene->stage->current.group;
+    if (group && !rkn_sound_group()) rkn_sound_use_group(group);
+}
 
 bool voices_attach(rkn_entity entity, rkn_voice voice) {
     if (!rkn_loop_in_step()) return refuse("cannot attach a voice from here: do it in init, ui or tick");

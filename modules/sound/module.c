@@ -58,6 +58,7 @@ static const rkn_sound_api table = {
     .play = voices_play,
     .set_listener = voices_set_listener,
     .use_group = voices_use_group,
+    .group = voices_group,
     .release_group = voices_release_group,
     .voice_playing = voice_playing,
     .voice_stop = voice_stop,

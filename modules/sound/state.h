@@ -91,6 +91,7 @@ void voices_begin_step(void);
 rkn_voice voices_play(const rkn_voice_desc *desc, size_t size);
 void voices_set_listener(vec2s pos);
 void voices_use_group(const char *group);
+const char *voices_group(void);
 void voices_release_group(const char *group);
 bool voice_playing(rkn_voice handle);
 void voice_stop(rkn_voice handle, float fade);

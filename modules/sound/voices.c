@@ -149,8 +149,10 @@ void voices_set_listener(vec2s pos) {
 }
 
 void voices_use_group(const char *group) {
-    if (may_change()) sound->desk->group = group && *group ? rkn_intern(group) : NULL;
+    if (may_change()) sound->desk->group = rkn_intern(group ? group : "");
 }
+
+const char *voices_group(void) { return sound->desk->group; }
 
 void voices_release_group(const char *group) {
     if (!may_change()) return;

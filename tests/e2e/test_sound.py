@@ -17,6 +17,7 @@ SWAPPER = r"""
 typedef struct { const char *back_end; } game;
 static void init(game *g) { rkn_music_play(.path = "ramp.wav", .start = 2); }
 static void tick(game *g, float dt) {
+    if (rkn_music_time() <= 2) return; // It stands still until it has loaded.
     const char *name = rkn_intern(rkn_loader_provider("audio")->module->name);
     if (name != g->back_end) printf("%s at %f\n", g->back_end = name, rkn_music_time());
     if (rkn_time_ticks() % 20 == 0) printf("later\n");
@@ -34,6 +35,27 @@ static void tick(game *g, float dt) {
     if (!rkn_voice_playing(g->voice))
         g->voice = rkn_sound_play(.sound = rkn_music_sound(), .start = 59.8F, .pitch = 1 + g->plays++);
     g->heard += rkn_voice_time(g->voice) + rkn_music_time();
+}
+RKN_GAME(game, .init = init, .tick = tick);
+"""
+
+# Its first build does not call `sound`, which therefore starts in the middle of a scene.
+LATECOMER = r"""
+#include <rekindle.h>
+typedef struct { rkn_voice hum; } game;
+static void in_cave(game *g, float dt) {
+    rkn_log_info("in the cave");
+#ifdef HUM
+    g->hum = rkn_sound_play(.sound = rkn_sound_load("ramp.wav"), .loop = true);
+    rkn_log_info("hum in the cave: %d", rkn_voice_playing(g->hum));
+    rkn_scene_switch(.name = "field");
+#endif
+}
+static void init(game *g) { rkn_scene_switch(.name = "cave", .tick = in_cave); }
+static void tick(game *g, float dt) {
+#ifdef HUM
+    if (rkn_scene_switches() == 2) rkn_log_info("hum in the field: %d", rkn_voice_playing(g->hum));
+#endif
 }
 RKN_GAME(game, .init = init, .tick = tick);
 """
@@ -75,6 +97,13 @@ class Sound(support.Case):
                 self.assertAlmostEqual(np.median(self.heard()[:2000]) * 60, times[-1], delta=0.1)
         self.assertEqual(game.stop(), 0)
         self.assertNotIn("never freed", game.output)
+
+    def test_a_scene_ends_its_voices_although_sound_started_after_it(self):
+        game = self.start("run", self.compile(LATECOMER), "--headless", "--set", "modules.render=null")
+        game.wait_for("in the cave")
+        self.compile(LATECOMER, "game.so", "-DHUM")
+        game.wait_for("hum in the cave: 1")
+        self.assertEqual(game.wait_for(r"hum in the field: (\d)")[1], "0")
 
     def test_a_game_is_the_same_with_a_device_and_without(self):
         game = self.compile(LISTENER)

@@ -83,26 +83,27 @@ void ear_unplug(void) {
 void ear_plug_in(void) { unplugged = false; }
 unsigned ear_devices_opened(void) { return devices_opened; }
 
-// A test plays far faster than real time, so it must let the decoder stay ahead.
-static bool streamer_is_busy(void) {
+// A test plays far faster than real time, so it must let the decoder stay ahead. A thread that has yet to
+// run has no name either, so only one that is found asleep is idle.
+static bool streamer_is_idle(void) {
     glob_t threads;
-    bool busy = false;
+    bool idle = false;
     assert_int_equal(glob("/proc/self/task/*/stat", 0, NULL, &threads), 0);
     for (size_t i = 0; i < threads.gl_pathc; i++) {
         char line[64] = "";
         FILE *file = fopen(threads.gl_pathv[i], "r");
         if (!file) continue;
         const char *name = fgets(line, sizeof line, file) ? strstr(line, "sound stream) ") : NULL;
-        busy |= name && name[strlen("sound stream) ")] != 'S';
+        idle |= name && name[strlen("sound stream) ")] == 'S';
         fclose(file);
     }
     globfree(&threads);
-    return busy;
+    return idle;
 }
 
 static void wait_for_full_queue(void) {
     int64_t give_up = rkn_os_unix_time() + 60;
-    while (blocks_queued < QUEUE_BLOCKS + frames_played / RKN_AUDIO_BLOCK_FRAMES || streamer_is_busy()) {
+    while (blocks_queued < QUEUE_BLOCKS + frames_played / RKN_AUDIO_BLOCK_FRAMES || !streamer_is_idle()) {
         assert_true(rkn_os_unix_time() < give_up);
         rkn_os_sleep(1000000);
     }
