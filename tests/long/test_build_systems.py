@@ -96,3 +96,4 @@ class Sources(Case):
         self.rekindle("run", "coin-run", "--headless", "--ticks", 2, program=program)
         self.rekindle("pack", "coin-run", "-o", "dist", program=program)
         self.rekindle("--headless", "--ticks", 2, program=self.folder / "dist/coin-run")
+        self.rekindle("view", support.ROOT / "assets/placeholder.png", "--screenshot", "out.png", program=program)

@@ -1,1 +1,11 @@
-module_specs += {'view': {'sources': files('view.c', 'screenshot.c', 'image.c', 'font.c', 'root.c', 'map.c', 'animation.c')}}
+view = {'sources': files('font.c', 'image.c', 'root.c', 'screenshot.c', 'view.c'), 'c_args': []}
+
+# It imports what it calls, so it must not call a module that is left out.
+if libraries['jansson'].found()
+  view += {'sources': view['sources'] + files('animation.c'), 'c_args': ['-DVIEW_ANIMATIONS']}
+  if libraries['expat'].found()
+    view += {'sources': view['sources'] + files('map.c'), 'c_args': view['c_args'] + ['-DVIEW_MAPS']}
+  endif
+endif
+
+module_specs += {'view': view}

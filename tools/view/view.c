@@ -9,8 +9,12 @@
 static const viewer *const viewers[] = {
     &image_viewer,
     &font_viewer,
+#ifdef VIEW_MAPS
     &map_viewer,
+#endif
+#ifdef VIEW_ANIMATIONS
     &animation_viewer,
+#endif
 };
 
 typedef struct {
