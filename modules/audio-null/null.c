@@ -4,8 +4,6 @@
 #include <rekindle/module.h>
 #include <rekindle/os.h>
 
-#include <string.h>
-
 enum { BLOCKS = 2 };
 
 typedef struct {
@@ -16,7 +14,7 @@ RKN_STATE(null_audio, null);
 
 static void info(rkn_audio_info *out, size_t size) {
     const rkn_audio_info own = {.name = "null", .device = "none", .blocks = BLOCKS};
-    memcpy(out, &own, size < sizeof own ? size : sizeof own);
+    RKN_WRITE_OUT(out, size, own);
 }
 
 static bool ready(void) { return rkn_audio_pace_ready(&null->pace, BLOCKS, rkn_os_now_ns()); }

@@ -163,7 +163,7 @@ static void write_block(const rkn_audio_block *block) {
 static void info(rkn_audio_info *out, size_t size) {
     const rkn_audio_info own = {"openal", openal->out.name ? openal->out.name : "none", openal->blocks,
                                 !openal->silent};
-    memcpy(out, &own, size < sizeof own ? size : sizeof own);
+    RKN_WRITE_OUT(out, size, own);
 }
 
 static bool start(void) {

@@ -64,11 +64,6 @@ static void image_destroy(uint32_t number) {
     rkn_handles_release(&soft->images, ((rkn_handle){number, doomed->slot.generation}));
 }
 
-static bool holds(const image *whole, rkn_render_area area) {
-    return area.x >= 0 && area.y >= 0 && area.width >= 0 && area.height >= 0 &&
-           area.width <= whole->width - area.x && area.height <= whole->height - area.y;
-}
-
 static bool find_target(uint32_t number, image *target) {
     if (number) {
         const image *found = image_find(&soft->images, number);
@@ -85,14 +80,14 @@ static bool find_target(uint32_t number, image *target) {
 static void image_write(uint32_t number, int32_t page, rkn_render_area area, const uint32_t *pixels,
                         size_t stride) {
     const image *into = image_find(&soft->images, number);
-    if (into && holds(into, area) && page >= 0 && page < into->pages)
+    if (into && rkn_render_area_inside(area, into->width, into->height) && page >= 0 && page < into->pages)
         copy_rows(image_at(into, page, area.x, area.y), (size_t)into->stride, pixels, stride, area);
 }
 
 static bool image_read(uint32_t number, rkn_render_area area, uint32_t *pixels, size_t stride) {
     image from;
     if (!find_target(number, &from)) return false;
-    if (!holds(&from, area))
+    if (!rkn_render_area_inside(area, from.width, from.height))
         return rkn_fail("%dx%d pixels at (%d, %d) are not inside a target of %dx%d", area.width, area.height,
                         area.x, area.y, from.width, from.height);
     copy_rows(pixels, stride, image_at(&from, 0, area.x, area.y), (size_t)from.stride, area);
