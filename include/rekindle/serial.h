@@ -57,7 +57,8 @@ RKN_INLINE rkn_bytes rkn_buffer_bytes(const rkn_buffer *buffer) {
 }
 
 // Values. Their pointers may lead into the items themselves, into the world, or to functions, constants
-// and literals; any other fails, with the name of its field.
+// and literals; any other fails, with the name of its field. What lies in the world is not encoded with them,
+// not even the items of an rkn_list.
 
 RKN_INLINE bool rkn_encode_as(rkn_buffer *bytes, rkn_type_ref *type, const void *items, size_t count) {
     return rkn_serial_table()->encode(bytes, type, items, count);

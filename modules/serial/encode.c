@@ -61,10 +61,24 @@ static uint64_t refuse(encoder *self, const op *step, const uint8_t *from, const
     return 0;
 }
 
-static uint64_t encode_pointer(encoder *self, const op *step, const uint8_t *from) {
+// A list looks like part of its struct, but only a whole world holds its items.
+static void warn_of_allocation(encoder *self, op *step, const uint8_t *from) {
+    label about = type_label(self->run.type);
+    label_add(&about, " leaves out %s %u", step->from.name, step->from.offset);
+    if (first_warning(about.text))
+        pass_warn(
+            &self->run, step, from,
+            "in %s leads to an allocation, which is not saved with it: use an array, or save the whole world",
+            type_label(self->run.type).text);
+    step->warned = true;
+}
+
+static uint64_t encode_pointer(encoder *self, op *step, const uint8_t *from) {
     reference to = read_reference(self->state, from, step->from.type);
     switch (to.kind) {
     case TO_WORLD:
+        if (to.block->absent && !step->warned && is_heap(to.block->name))
+            warn_of_allocation(self, step, from);
         return (uint64_t)LINK_WORLD << LINK_KIND_SHIFT |
                (uint64_t)entry_for(self, to.block) << LINK_BLOCK_SHIFT | to.offset;
     case TO_TEXT: return (uint64_t)LINK_TEXT << LINK_KIND_SHIFT | name_id(self, &to.name);

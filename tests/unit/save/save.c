@@ -76,6 +76,22 @@ static void slots_are_written_listed_and_removed(void **unused) {
     assert_logged("a slot's name cannot hold");
 }
 
+typedef struct {
+    progress *current;
+    rkn_list(int) keys;
+} inventory;
+
+static void a_value_that_leaves_its_list_behind_gets_one_warning(void **unused) {
+    engine_start(NULL);
+    inventory bag = {.current = &state()->progress};
+    assert_true(rkn_save_write("bag", &bag));
+    assert_int_equal(engine_logged("not saved with it"), 0);
+    assert_true(rkn_list_push(&bag.keys, 1) && rkn_save_write("bag", &bag));
+    rkn_log_info("again"); // The log folds a message that repeats.
+    assert_true(rkn_save_write("bag", &bag));
+    assert_int_equal(engine_logged("items[0].keys.items in inventory leads to an allocation"), 1);
+}
+
 static void a_damaged_save_falls_back_and_never_replaces_the_fallback(void **unused) {
     engine_start("log.level=warn");
     assert_true(write_level("a", 1) && write_level("a", 2));
@@ -209,6 +225,7 @@ static void a_rerun_step_learns_the_same_and_touches_no_file(void **unused) {
 }
 
 TESTS(cmocka_unit_test(slots_are_written_listed_and_removed),
+      cmocka_unit_test(a_value_that_leaves_its_list_behind_gets_one_warning),
       cmocka_unit_test(a_damaged_save_falls_back_and_never_replaces_the_fallback),
       cmocka_unit_test(a_full_disk_is_an_error_and_the_earlier_save_still_loads),
       cmocka_unit_test(a_failed_close_is_an_error_and_the_earlier_save_still_loads),
