@@ -3,6 +3,7 @@
 #include "state.h"
 #include "values.h"
 
+#include <rekindle/loader.h>
 #include <rekindle/place.h>
 
 #include <math.h>
@@ -35,7 +36,8 @@ bool tree_fold(rkn_rect row, gui_id id, bool open_at_first) {
 static bool commit(const char *value) {
     bool accepted = rkn_timeline_edit(place(), value);
     if (!accepted)
-        notice_post(COLOR_RED, debug->time.budget_bytes ? rkn_error() : "edits need the timeline module");
+        notice_post(COLOR_RED,
+                    rkn_loader_provider("timeline") ? rkn_error() : "edits need the timeline module");
     return accepted;
 }
 

@@ -111,7 +111,7 @@ static void last_words(const rkn_trap *trap) {
                 ? rkn_intern_printf("The process cannot go on: resume from this step with --load %s",
                                     fault->save_path)
                 : rkn_intern_printf("The process cannot go on, and no save could be made: %s", rkn_error());
-    snprintf(epitaph, sizeof epitaph, "%s\n  %s\n", last->text, outcome);
+    snprintf(epitaph, sizeof epitaph, "%s\n  %s\n", last->text, outcome); // The guard reads it in place.
     report_find_frames(last, true);
     publish_report(outcome, why_no_replay);
 }

@@ -2,7 +2,6 @@
 #include "reflect.h"
 
 #include <dwarf.h>
-#include <string.h>
 
 enum { MAX_CALLS = 32 };
 
@@ -71,7 +70,7 @@ size_t locate_address(const char *path, uint64_t address, rkn_source_place *plac
         Dwarf_Die *call = &chain.dies[chain.count - 1 - i];
         place.function = rkn_intern(die_name(call));
         place.inlined = dwarf_tag(call) == DW_TAG_inlined_subroutine;
-        memcpy((char *)places + i * stride, &place, stride < sizeof place ? stride : sizeof place);
+        RKN_WRITE_OUT((char *)places + i * stride, stride, place);
         move_to_caller(&root, call, &place);
     }
     debug_file_close(&file);

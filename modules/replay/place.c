@@ -142,7 +142,7 @@ static bool walk(search *at) {
 static bool find(const char *name, const rkn_place_view *view, rkn_place *place, size_t size) {
     search at = {.view = view ? view : &live_view, .rest = name};
     if (!walk(&at)) return rkn_fail("%s: %s", name, rkn_error());
-    memcpy(place, &at.place, size < sizeof *place ? size : sizeof *place);
+    RKN_WRITE_OUT(place, size, at.place);
     return true;
 }
 

@@ -126,8 +126,8 @@ void recorder_after_step(void) {
     recorder_state *recorder = self();
     if (!recorder->in_live_step) return;
     recorder->in_live_step = false;
-    recorder->pending_break =
-        BREAK_NONE; // Whatever replaced the world in the step will do so in a replay too.
+    // Whatever replaced the world in the step will do so in a replay too.
+    recorder->pending_break = BREAK_NONE;
     if (recorder->file.size == 0) return;
 
     bool ends_run = recorder->run.count + 1 >= (recorder->out ? FLUSH_STEPS : REPLAY_MAX_RUN);

@@ -10,27 +10,25 @@
 
 #include <string.h>
 
-void controls_update_hold(void) {
-    rkn_loop_hold("timeline", timeline->paused || timeline->looping || timeline->opening);
-}
-
 void controls_set_paused(bool paused) {
     timeline->paused = paused;
     if (!paused) rkn_fault_dismiss();
-    controls_update_hold();
+    rkn_loop_hold("timeline", paused || timeline->looping || timeline->opening);
 }
 
 static void stop_opening(void) {
-    if (timeline->opening) rkn_replay_close();
+    if (!timeline->opening) return;
+    rkn_replay_close();
     timeline->opening = false;
+    controls_set_paused(true);
 }
 
 static void seek(uint64_t position) {
     const history *past = &timeline->past;
     stop_opening();
     controls_set_paused(true);
-    if (past->first == past->end) return;
-    position = position < past->first ? past->first : position >= past->end ? past->end - 1 : position;
+    if (history_is_empty(past)) return;
+    position = history_nearest(past, position);
     if (position != timeline->cursor || rkn_world_is_blank()) track_go_to(position);
 }
 
@@ -141,7 +139,7 @@ void controls_read_keys(void) {
 static void read_status(rkn_timeline_status *status, size_t size) {
     const history *past = &timeline->past;
     uint64_t cursor = timeline->cursor == NOWHERE ? 0 : timeline->cursor;
-    bool is_empty = past->first == past->end;
+    bool is_empty = history_is_empty(past);
     rkn_timeline_status now = {
         .first = is_empty ? cursor : past->first,
         .last = is_empty ? cursor : past->end - 1,
@@ -163,7 +161,7 @@ static void read_status(rkn_timeline_status *status, size_t size) {
 
 static bool mark_at(size_t index, rkn_timeline_mark *mark, size_t size) {
     if (index >= timeline->marks.count) return false;
-    memcpy(mark, &timeline->marks.items[index], size < sizeof *mark ? size : sizeof *mark);
+    RKN_WRITE_OUT(mark, size, timeline->marks.items[index]);
     return true;
 }
 

@@ -33,8 +33,6 @@ void history_destroy(history *past) {
     *past = (history){0};
 }
 
-static bool is_empty(const history *past) { return past->first == past->end; }
-
 static size_t size_of(const history_entry *entry) {
     size_t size = sizeof *entry + entry->patch_size + entry->journal_size, align = _Alignof(history_entry);
     return (size + align - 1) / align * align;
@@ -55,7 +53,7 @@ void history_truncate(history *past, uint64_t end) {
 }
 
 bool history_wants_key(const history *past) {
-    if (is_empty(past)) return true;
+    if (history_is_empty(past)) return true;
     const history_entry *last = history_at(past, past->end - 1);
     uint64_t entries = past->end - last->key;
     return last->since_key > KEY_RATIO * last->key_size + KEY_SLACK ||
@@ -65,7 +63,7 @@ bool history_wants_key(const history *past) {
 
 static bool find_room(const history *past, size_t size, size_t *offset) {
     *offset = 0;
-    if (is_empty(past)) return true;
+    if (history_is_empty(past)) return true;
     if (past->end - past->first == past->max_entries) return false;
     size_t oldest = tail(past), next = head(past);
     if (next > oldest && size > past->ring_size - next) return size <= oldest;
@@ -75,7 +73,7 @@ static bool find_room(const history *past, size_t size, size_t *offset) {
 
 static void drop_oldest_key(history *past) {
     do past->first++;
-    while (!is_empty(past) && history_at(past, past->first)->key != past->first);
+    while (!history_is_empty(past) && history_at(past, past->first)->key != past->first);
 }
 
 bool history_push(history *past, rkn_bytes patch, rkn_bytes journal, bool is_key, bool is_step) {
@@ -84,7 +82,7 @@ bool history_push(history *past, rkn_bytes patch, rkn_bytes journal, bool is_key
     if (size > past->ring_size) return false;
     while (!find_room(past, size, &offset)) drop_oldest_key(past);
     if (!is_key) {
-        if (is_empty(past)) return false;
+        if (history_is_empty(past)) return false;
         const history_entry *last = history_at(past, past->end - 1);
         entry.key = last->key;
         entry.key_size = last->key_size;
@@ -99,7 +97,7 @@ bool history_push(history *past, rkn_bytes patch, rkn_bytes journal, bool is_key
 }
 
 size_t history_bytes(const history *past) {
-    if (is_empty(past)) return 0;
+    if (history_is_empty(past)) return 0;
     size_t oldest = tail(past), next = head(past);
     return (next > oldest ? next - oldest : past->ring_size - oldest + next) +
            (past->end - past->first) * sizeof *past->offsets;

@@ -28,6 +28,13 @@ typedef struct {
 bool history_create(history *past, size_t budget);
 void history_destroy(history *past);
 
+RKN_INLINE bool history_is_empty(const history *past) { return past->first == past->end; }
+
+// It must not be empty.
+RKN_INLINE uint64_t history_nearest(const history *past, uint64_t position) {
+    return position < past->first ? past->first : position >= past->end ? past->end - 1 : position;
+}
+
 RKN_INLINE bool history_holds(const history *past, uint64_t position) {
     return position >= past->first && position < past->end;
 }

@@ -25,11 +25,6 @@ void stretch_clear(void) {
     stop_looping();
 }
 
-static uint64_t within_history(uint64_t position) {
-    const history *past = &timeline->past;
-    return position < past->first ? past->first : position >= past->end ? past->end - 1 : position;
-}
-
 static bool copy_journals(uint64_t first, uint64_t last) {
     stretch_state *stretch = &timeline->stretch;
     rkn_buffer_truncate(&stretch->journals, 0);
@@ -44,10 +39,11 @@ static bool copy_journals(uint64_t first, uint64_t last) {
 }
 
 void stretch_mark(uint64_t one_end, uint64_t other_end) {
-    if (timeline->past.first == timeline->past.end) return;
-    uint64_t earliest = within_history(one_end < other_end ? one_end : other_end);
-    uint64_t last = within_history(one_end < other_end ? other_end : one_end), first = last;
-    while (first > earliest && history_at(&timeline->past, first)->is_step) first--;
+    const history *past = &timeline->past;
+    if (history_is_empty(past)) return;
+    uint64_t earliest = history_nearest(past, one_end < other_end ? one_end : other_end);
+    uint64_t last = history_nearest(past, one_end < other_end ? other_end : one_end), first = last;
+    while (first > earliest && history_at(past, first)->is_step) first--;
     if (first == last || !copy_journals(first, last)) {
         if (first != last) rkn_log_error("cannot mark the stretch: %s", rkn_error());
         stretch_clear();

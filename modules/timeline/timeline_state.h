@@ -101,7 +101,6 @@ size_t samples_of_point(const char *place, uint64_t first, vec2s *points, size_t
 
 // controls.c
 extern const rkn_timeline_api timeline_table;
-void controls_update_hold(void);
 void controls_set_paused(bool paused);
 bool controls_open(const char *path);
 void controls_read_keys(void);

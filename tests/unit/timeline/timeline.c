@@ -244,6 +244,28 @@ static void check_mode_names_the_field_that_hidden_state_reaches(void **unused) 
     assert_true(state()->pos.x == 4);
 }
 
+static void check_mode_is_switched_from_code_whatever_its_setting_says(void **unused) {
+    start(NULL);
+    uses_hidden_counter = true;
+    rkn_timeline_check(true);
+    rkn_config_reload();
+    engine_frames(3);
+    assert_int_equal(hidden_counter, 6);
+    assert_non_null(strstr(rkn_timeline_read().mismatch, "game.hidden"));
+    rkn_timeline_check(false);
+    engine_frames(3);
+    assert_int_equal(hidden_counter, 9);
+}
+
+static void loop_that_interrupts_the_opening_of_a_replay_leaves_the_game_paused(void **unused) {
+    start(NULL);
+    play_a_jump();
+    assert_true(rkn_replay_write(engine_path("run.replay")) && rkn_timeline_open(engine_path("run.replay")));
+    rkn_timeline_loop(true); // There is nothing to loop yet.
+    rkn_timeline_status now = rkn_timeline_read();
+    assert_true(now.paused && !now.opening && !now.looping);
+}
+
 static void replay_of_a_crash_opens_and_can_be_scrubbed(void **unused) {
     start(NULL);
     abort_at = 11;
@@ -254,10 +276,10 @@ static void replay_of_a_crash_opens_and_can_be_scrubbed(void **unused) {
     engine_frames(3);
 
     assert_true(rkn_timeline_open(rkn_fault_last()->replay));
-    while (rkn_timeline_read().opening) engine_frames(1);
+    frames_until(!rkn_timeline_read().opening);
     assert_int_equal(rkn_fault_last()->number, 2);
     assert_true(rkn_timeline_open(rkn_fault_last()->replay)); // Its own fault has not overwritten it.
-    while (rkn_timeline_read().opening) engine_frames(1);
+    frames_until(!rkn_timeline_read().opening);
     expect_range(0, 10, 10);
     expect_mark(0, RKN_MARK_FAULT, 10);
     rkn_timeline_seek(5);
@@ -300,6 +322,8 @@ TESTS(cmocka_unit_test(random_play_and_rewinds_give_back_each_step_exactly),
       cmocka_unit_test(what_draw_asks_for_waits_for_the_next_frame),
       cmocka_unit_test(samples_follow_a_list_that_moves_and_leave_the_world_alone),
       cmocka_unit_test(check_mode_names_the_field_that_hidden_state_reaches),
+      cmocka_unit_test(check_mode_is_switched_from_code_whatever_its_setting_says),
+      cmocka_unit_test(loop_that_interrupts_the_opening_of_a_replay_leaves_the_game_paused),
       cmocka_unit_test(replay_of_a_crash_opens_and_can_be_scrubbed),
       cmocka_unit_test(world_too_large_for_the_budget_says_so_once_and_plays_on),
       cmocka_unit_test(steady_recording_takes_nothing_from_the_heap))
