@@ -257,6 +257,14 @@ static void a_stretch_is_marked_with_the_right_button_and_loops(void **unused) {
     assert_int_equal(highest, 50);
 }
 
+static void the_check_button_turns_check_mode_on_and_off(void **unused) {
+    start();
+    click(1240, CONTROLS);
+    assert_true(rkn_timeline_read().checking);
+    click(1240, CONTROLS);
+    assert_false(rkn_timeline_read().checking);
+}
+
 static void a_number_is_plotted_over_the_history(void **unused) {
     start_with("modules.render=soft", NULL);
     click_row(PLOT_BUTTONS, WILD + 1);
@@ -294,12 +302,13 @@ static void the_log_is_filtered_by_level_and_by_text(void **unused) {
 }
 
 static void every_panel_draws_at_any_size_without_complaint(void **unused) {
-    start();
-    static const float tabs[] = {990, 1054, 1118, 1184, 1242, 1242, 930};
+    start_with("modules.render=soft", NULL);
+    static const int tabs[] = {990, 1054, 1118, 1184, 1242, 1242, 930};
     for (size_t i = 0; i < RKN_COUNT(tabs); i++) {
-        uint64_t before = frame_stats().quads;
-        click(tabs[i], 28);
-        assert_int_not_equal(frame_stats().quads, before);
+        click((float)tabs[i], 28);
+        look();
+        bool is_folded = i > 0 && tabs[i] == tabs[i - 1];
+        assert_int_equal(colors_agree(pixel_at(tabs[i], 45), 0xff9d4dffU), !is_folded); // Its underline.
         rkn_device_set_size(rkn_vec2(40, 30));
         engine_frames(2);
         rkn_device_set_size(rkn_vec2(1280, 720));
@@ -320,6 +329,7 @@ TESTS(cmocka_unit_test(f1_opens_and_closes_it), cmocka_unit_test(closed_it_alloc
       cmocka_unit_test(a_paused_entity_is_picked_and_edited), ON_GL_AND_SOFT(a_trail_shows_where_it_has_been),
       cmocka_unit_test(dragging_on_the_track_rewinds),
       cmocka_unit_test(a_stretch_is_marked_with_the_right_button_and_loops),
+      cmocka_unit_test(the_check_button_turns_check_mode_on_and_off),
       cmocka_unit_test(a_number_is_plotted_over_the_history),
       cmocka_unit_test(colliders_and_rays_show_with_the_overlay_closed),
       cmocka_unit_test(the_log_is_filtered_by_level_and_by_text),
