@@ -52,7 +52,8 @@ static void draw(const game *g) { if (g->ticks >= 5 && is("WHEN", "draw")) mista
 RKN_GAME(game, .init = init, .tick = tick, .draw = draw);
 """
 
-QUIET = ("--headless", "--set", "modules.render=null", "--set", "fault.hang_seconds=0.1")
+QUIET = ("--headless", "--set", "modules.render=null")
+IMPATIENT = ("--set", "fault.hang_seconds=0.2")  # Only where it is tested: a slow machine could take as long for an honest step.
 
 
 def line_of(mistake):
@@ -74,12 +75,12 @@ class Faults(support.Case):
         for mistake in ("null pointer write", "division by zero", "failed assertion", "abort", "stack overflow",
                         "smashed stack", "overrun of the state", "endless loop", "null pointer read"):
             with self.subTest(mistake):
-                done = self.crash(mistake, "--ticks", 9, "--hash")
+                done = self.crash(mistake, "--ticks", 9, "--hash", *(IMPATIENT if mistake == "endless loop" else ()))
                 self.assertRegex(done.stderr, rf"game\.c:{line_of(mistake)}: {mistake} in \w+\(\), tick 5\. Rolled back")
                 self.assertEqual(done.stdout.split()[-1], before)
 
     def test_endless_loop_of_engine_calls_is_left_between_two_of_them(self):
-        done = self.crash("busy", "--ticks", 9)
+        done = self.crash("busy", "--ticks", 9, *IMPATIENT)
         self.assertRegex(done.stderr, rf"game\.c:{line_of('busy')}: endless loop .* Rolled back")
 
     def test_fault_leaves_a_replay_that_reproduces_it(self):
@@ -169,9 +170,9 @@ class Faults(support.Case):
     def test_pause_is_not_a_hang(self):
         self.compile(GAME.replace("exit(7)", 'puts("stopping"), fflush(stdout), raise(SIGSTOP)')
                      .replace("#include <stdio.h>", "#include <signal.h>\n#include <stdio.h>"))
-        game = self.start("run", "game.so", *QUIET, "--ticks", 9, env={"MISTAKE": "exit"})
+        game = self.start("run", "game.so", *QUIET, *IMPATIENT, "--ticks", 9, env={"MISTAKE": "exit"})
         game.wait_for("stopping")
-        support.time.sleep(0.8)  # Many times the allowance; a longer pause would do no harm.
+        support.time.sleep(1.6)  # Twice what a sleep is allowed; a longer pause would do no harm.
         support.wait_until(lambda: game.process.send_signal(signal.SIGCONT) or game.process.poll() is not None)
         self.assertEqual(game.wait(), 0, game.output)
 

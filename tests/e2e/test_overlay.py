@@ -1,5 +1,6 @@
 """The debug overlay, with real keys and a real mouse."""
 
+import itertools
 import json
 
 import support
@@ -43,11 +44,12 @@ BLAMED_LINE = (0x31, 0x1c, 0x1f)
 
 
 class Overlay(support.Case):
+    def shows(self, color):
+        colors = self.screen.grab().getcolors(1 << 20)
+        return sum(n for n, each in colors if max(abs(a - b) for a, b in zip(each, color)) <= 2) > 60
+
     def wait_for_color(self, color, shown=True):
-        def count():
-            colors = self.screen.grab().getcolors(1 << 20)
-            return sum(n for n, each in colors if max(abs(a - b) for a, b in zip(each, color)) <= 2)
-        support.wait_until(lambda: (count() > 60) == shown, f"{color} to {'show' if shown else 'go'}")
+        support.wait_until(lambda: self.shows(color) == shown, f"{color} to {'show' if shown else 'go'}")
 
     def click(self, place):
         self.screen.xdotool("mousemove", *place, "click", 1)
@@ -63,8 +65,8 @@ class Overlay(support.Case):
         self.screen.xdotool("key", "F6", "keyup", "space", "key", "F1")
         self.wait_for_color((0xff, 0x9d, 0x4d))
 
-        self.click((23, 702))  # The start of the whole history, however long that has grown.
-        game.wait_for(r"ticks [01] ")
+        self.click((22, 702))  # The start of the whole history, however long that has grown.
+        game.wait_for(r"ticks 0 ")
         self.drag(200, 22 + 1236 * 10 // 600, 1)
         game.wait_for(r"ticks 10 ")
 
@@ -95,8 +97,12 @@ class Overlay(support.Case):
         self.wait_for_color(BLAMED_LINE)
         self.wait_for_color(GREEN, shown=False)
 
-        self.write("game.c", GAME)
-        self.wait_for_color(GREEN)
+        # The notice is brief, and a slow machine can miss one.
+        def reload_shows_a_notice(saves=itertools.count()):
+            self.write("game.c", GAME + f"const int save = {next(saves)};")
+            game.wait_for("reloaded")
+            return any(self.shows(GREEN) for _ in range(10))
+        support.wait_until(reload_shows_a_notice, "the notice of a reload")
         self.wait_for_color(RED, shown=False)
         self.wait_for_color(GREEN, shown=False)
 
@@ -117,7 +123,9 @@ class Overlay(support.Case):
         self.assertLess(max(right, bottom), 100)
 
     def test_a_trace_nests_zones_in_hooks_in_frames(self):
-        self.rekindle("run", self.compile(GAME), "--headless", "--ticks", 5, "--set", "modules.render=null",
+        # A hook that takes under two microseconds is left out of a trace.
+        module = self.compile("#include <unistd.h>\n" + GAME.replace("/* more */", "usleep(100);"))
+        self.rekindle("run", module, "--headless", "--ticks", 5, "--set", "modules.render=null",
                       "--set", "debug.trace=trace.json")
         events = [each for each in json.loads((self.folder / "trace.json").read_text())["traceEvents"] if each["ph"] == "X"]
         zones = [each for each in events if each["name"] == 'say "when"']

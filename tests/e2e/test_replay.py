@@ -22,7 +22,9 @@ class Replays(support.Case):
         return self.rekindle("run", game, *QUIET, *words, status=status)
 
     def test_real_keys_replay_to_one_hash_under_each_compiler_and_level(self):
+        self.compile(WALKER.replace("g->energy +=", 'if (rkn_time_steps() == 1) fputs("ticking\\n", stderr); g->energy +='))
         game = self.start("run", "game.so", *SMALL, "--record", "keys.replay", "--hash", window=True)
+        game.wait_for("ticking")
         self.screen.focus()
         for jumps, key in enumerate(("d", "Left", "Right"), 1):
             self.screen.xdotool("keydown", key, "key", "space")

@@ -22,7 +22,7 @@ class Faults(support.Case):
         self.compile(test_fault.GAME)
         script = ("set breakpoint pending on", "break mistake", "run", "shell sleep 1", "backtrace", "continue", "continue")
         done = self.rekindle("-batch", *(word for line in script for word in ("-ex", line)), "--args", support.REKINDLE, "run",
-                             "game.so", *test_fault.QUIET, "--ticks", 9, program="gdb", status=None,
+                             "game.so", *test_fault.QUIET, *test_fault.IMPATIENT, "--ticks", 9, program="gdb", status=None,
                              env={"MISTAKE": "null pointer write"})
         self.assertRegex(done.stdout, r"(?s)#0 +mistake.* in tick .* in main .*SIGSEGV.*exited with code 01")
         self.assertRegex(done.stderr, r"game\.c:\d+: null pointer write in mistake\(\), tick 5\. Rolled back")

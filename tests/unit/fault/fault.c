@@ -128,10 +128,12 @@ static bool backtrace_has(const rkn_fault *fault, const char *function) {
 }
 
 static void survive_each_mistake(rkn_phase phase) {
-    engine_start("--attended", "fault.hang_seconds=0.05");
+    engine_start("--attended");
     const char *rounds = getenv("REKINDLE_FAULT_ROUNDS");
     uint32_t faults = 0;
     for (size_t i = 0; i < RKN_COUNT(mistakes); i++) {
+        // The endless loop comes last: on a slow machine, another mistake could take this long.
+        if (mistakes[i].kind == RKN_TRAP_HANG) assert_true(rkn_config_store("fault.hang_seconds", "0.1"));
         for (long left = rounds ? strtol(rounds, NULL, 10) : 2; left > 0; left--) {
             if (phase == RKN_PHASE_INIT) rkn_world_blank();
             uint64_t before = world_hash();
