@@ -6,6 +6,7 @@
 #include <string.h>
 
 #ifdef HAS_XXH_DISPATCH
+#include <immintrin.h>
 #include <xxh_x86dispatch.h> // Chooses AVX2 at run time.
 #else
 #include <xxhash.h>
@@ -89,7 +90,19 @@ static bool map_remove(rkn_map *map, uint64_t key) {
     return true;
 }
 
-static uint64_t hash(const void *data, size_t size) { return XXH3_64bits(data, size); }
+#ifdef HAS_XXH_DISPATCH
+// xxHash 0.8.1 leaves the upper halves of the vector registers in use. Until they are cleared, an Intel
+// processor runs all of the thread's float code, the game's too, at about half speed.
+__attribute__((target("avx"))) static void clear_upper_halves(void) { _mm256_zeroupper(); }
+#endif
+
+static uint64_t hash(const void *data, size_t size) {
+    uint64_t value = XXH3_64bits(data, size);
+#ifdef HAS_XXH_DISPATCH
+    if (size > 240 && __builtin_cpu_supports("avx")) clear_upper_halves(); // Shorter input uses no vectors.
+#endif
+    return value;
+}
 
 const rkn_containers_api containers_table = {
     .reserve = reserve,

@@ -172,7 +172,26 @@ static void a_steady_frame_allocates_nothing(void **state) {
     }
 }
 
-TESTS(cmocka_unit_test(a_tag_counts_live_peak_and_frame),
+// In use, they slow all SSE code on Intel processors.
+static void hashing_leaves_the_upper_halves_of_the_vector_registers_clear(void **unused) {
+#ifdef __x86_64__
+    if (!__builtin_cpu_supports("avx")) skip();
+    engine_start(NULL);
+    static const uint8_t bytes[4096] = {1, 2, 3};
+    uint64_t halves[4][2];
+    __asm__ volatile("vzeroupper");
+    assert_int_not_equal(rkn_hash(bytes, sizeof bytes), 0);
+    __asm__ volatile("vextractf128 $1, %%ymm0, %0; vextractf128 $1, %%ymm1, %1;"
+                     "vextractf128 $1, %%ymm2, %2; vextractf128 $1, %%ymm3, %3"
+                     : "=m"(halves[0]), "=m"(halves[1]), "=m"(halves[2]), "=m"(halves[3]));
+    assert_memory_equal(halves, (uint64_t[8]){0}, sizeof halves);
+#else
+    skip();
+#endif
+}
+
+TESTS(cmocka_unit_test(hashing_leaves_the_upper_halves_of_the_vector_registers_clear),
+      cmocka_unit_test(a_tag_counts_live_peak_and_frame),
       cmocka_unit_test(running_out_is_an_error_with_a_name),
       cmocka_unit_test(freeing_twice_or_a_stranger_is_caught),
       cmocka_unit_test(a_pool_refuses_what_is_not_its_own), cmocka_unit_test(frame_memory_lasts_two_frames),
