@@ -1,77 +1,21 @@
 // Builds the broad phase, and searches an area of it.
 #include "level.h"
 
-enum { FEWEST_KEYS = 32, MOST_CELLS_FOR_A_BOX = 2 };
-
 // Sorting goes all over arrays that may be larger than the cache, so it asks for them this many turns ahead.
 enum { FETCH_AHEAD = 32 };
 
-// The smallest class holds sizes below 4; each later one, twice the one before.
-static const float smallest_size = 2;
-
 // Building
-
-typedef struct {
-    uint32_t count;
-    float widest, tallest;
-} size_class;
-
-static inline uint32_t class_of(bounds b) {
-    float width = b.right - b.left, height = b.bottom - b.top, size = width > height ? width : height;
-    size = size > smallest_size ? size : smallest_size;
-    uint32_t bits;
-    memcpy(&bits, &size, sizeof bits);
-    uint32_t doublings = (bits >> 23) - 128;
-    return doublings < SIZE_CLASSES ? doublings : SIZE_CLASSES - 1;
-}
-
-static void measure(broad_phase *self, size_class *classes) {
-    lanes least = spread(INFINITY), most = spread(-INFINITY);
-    for (size_t id = 0; id < self->boxes.count; id++) {
-        bounds b = self->boxes.items[id];
-        size_class *own = &classes[self->keys.items[id] = class_of(b)];
-        own->count++;
-        if (__builtin_expect(b.right - b.left > own->widest || b.bottom - b.top > own->tallest, 0)) {
-            own->widest = fmaxf(own->widest, b.right - b.left);
-            own->tallest = fmaxf(own->tallest, b.bottom - b.top);
-        }
-        lanes sides = {b.left, b.top, b.right, b.bottom};
-        least = lanes_min(least, sides);
-        most = lanes_max(most, sides);
-    }
-    self->extent = (bounds){least[0], least[1], most[2], most[3]};
-}
-
-// Where the boxes are spread evenly, the table has room for every row. Elsewhere rows lie over each other.
-static void lay_out_rows(level *grid, bounds extent) {
-    // With a spare cell all round, so that no search comes to the same key twice.
-    uint32_t columns =
-        (uint32_t)(column_of(grid, (double)extent.right) - column_of(grid, (double)extent.left)) + 3;
-    uint32_t rows = (uint32_t)(row_of(grid, (double)extent.bottom) - row_of(grid, (double)extent.top)) + 3;
-    uint64_t cells = (uint64_t)columns * rows;
-    bool has_room = cells <= (uint64_t)grid->count * MOST_CELLS_FOR_A_BOX;
-    uint32_t keys = FEWEST_KEYS;
-    while (keys < (has_room ? cells : grid->count + grid->count / 4)) keys *= 2;
-    grid->key_mask = keys - 1;
-    grid->row_step =
-        has_room ? columns : (uint32_t)(keys * 0.381966) | 1; // The golden section scatters best.
-}
 
 static level level_for(const broad_phase *self, size_class sizes, uint32_t first, uint32_t first_key) {
     // A little over, so that rounding cannot hide a neighbour.
     float widest = sizes.widest * 1.001F, tallest = sizes.tallest * 1.001F;
-    double cell_width = 2 * greater((double)widest, 4),
-           cell_height = (self->for_paths ? 3 : 1) * greater((double)tallest, 4);
-    level grid = {.x_scale = 1 / cell_width,
-                  .y_scale = 1 / cell_height,
-                  .cell_height = cell_height,
-                  .widest = widest,
-                  .tallest = tallest,
-                  .first = first,
-                  .count = sizes.count,
-                  .first_key = first_key};
-    lay_out_rows(&grid, self->extent);
-    return grid;
+    return (level){.cells = lattice_over(self->extent, sizes.count, 2 * greater((double)widest, 4),
+                                         greater((double)tallest, 4)),
+                   .widest = widest,
+                   .tallest = tallest,
+                   .first = first,
+                   .count = sizes.count,
+                   .first_key = first_key};
 }
 
 // Two classes share a level. Returns the number of keys.
@@ -85,7 +29,7 @@ static uint32_t plan_levels(broad_phase *self, const size_class *classes, uint8_
         level_of_class[i] = level_of_class[i + 1] = (uint8_t)self->level_count;
         level grid = self->levels[self->level_count++] = level_for(self, both, first, first_key);
         first += grid.count;
-        first_key += grid.key_mask + 1;
+        first_key += grid.cells.key_mask + 1;
         i++;
     }
     return first_key;
@@ -97,8 +41,9 @@ static void sort_by_key(broad_phase *self, const uint8_t *level_of_class, uint32
     memset(starts, 0, (key_count + 1) * sizeof *starts);
     for (uint32_t id = 0; id < count; id++) {
         const level *grid = &self->levels[level_of_class[keys[id]]];
-        int32_t column = column_of(grid, (double)boxes[id].left), row = row_of(grid, (double)boxes[id].top);
-        keys[id] = grid->first_key + key_of(grid, column, row);
+        int32_t column = column_of(&grid->cells, (double)boxes[id].left),
+                row = row_of(&grid->cells, (double)boxes[id].top);
+        keys[id] = grid->first_key + key_of(&grid->cells, column, row);
         __builtin_prefetch(&starts[keys[id]]);
         if (id >= FETCH_AHEAD) starts[keys[id - FETCH_AHEAD]]++;
     }
@@ -115,7 +60,7 @@ static void sort_by_key(broad_phase *self, const uint8_t *level_of_class, uint32
 
 // Past the last box they hold a point that nothing can reach.
 static void fill_columns(broad_phase *self) {
-    size_t count = self->boxes.count, stride = count + PLACES_READ_AHEAD + LANES;
+    size_t count = self->boxes.count, stride = count + LANES;
     float *first = self->columns.items;
     edges sorted = self->sorted = (edges){first, first + stride, first + 2 * stride, first + 3 * stride};
     const bounds *boxes = self->boxes.items;
@@ -137,13 +82,14 @@ bool broad_phase_build(broad_phase *self) {
     self->level_count = 0;
     if (count == 0) return true;
     if (!rkn_array_reserve(&self->keys, count) || !rkn_array_reserve(&self->ids, count + FETCH_AHEAD) ||
-        !rkn_array_reserve(&self->columns, 4 * (count + PLACES_READ_AHEAD + LANES)))
+        !rkn_array_reserve(&self->columns, 4 * (count + LANES)))
         return false;
 
-    size_class classes[SIZE_CLASSES + 1] = {0};
+    survey all;
     uint8_t level_of_class[SIZE_CLASSES + 1] = {0};
-    measure(self, classes);
-    uint32_t key_count = plan_levels(self, classes, level_of_class);
+    survey_boxes(&all, self->boxes.items, count, self->keys.items);
+    self->extent = all.extent;
+    uint32_t key_count = plan_levels(self, all.classes, level_of_class);
     if (!rkn_array_reserve(&self->starts, (size_t)key_count + 1)) {
         self->level_count = 0;
         return false;
@@ -151,12 +97,6 @@ bool broad_phase_build(broad_phase *self) {
     sort_by_key(self, level_of_class, key_count);
     fill_columns(self);
     return true;
-}
-
-void broad_phase_renumber(broad_phase *self, const void *details, size_t stride) {
-    self->details = details;
-    self->detail_stride = stride;
-    for (uint32_t place = 0; place < self->boxes.count; place++) self->ids.items[place] = place;
 }
 
 void broad_phase_free(broad_phase *self) {

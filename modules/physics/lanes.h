@@ -1,11 +1,12 @@
-// Four floats at a time.
+// Four floats at a time, or two doubles.
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-#ifdef __SSE__
-#include <xmmintrin.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
 #endif
 
 enum { LANES = 4 };
@@ -21,7 +22,7 @@ static inline lanes load(const float *from) {
 
 static inline lanes spread(float value) { return (lanes){value, value, value, value}; }
 
-#ifdef __SSE__
+#ifdef __SSE2__
 static inline lanes lanes_min(lanes a, lanes b) { return _mm_min_ps(a, b); }
 static inline lanes lanes_max(lanes a, lanes b) { return _mm_max_ps(a, b); }
 static inline uint32_t bits_of(lane_flags flags) { return (uint32_t)_mm_movemask_ps((lanes)flags); }
@@ -46,3 +47,34 @@ static inline lanes least_lane(lanes a) {
 static inline uint32_t bits_before(lane_flags flags, uint32_t at, uint32_t end) {
     return bits_of(flags & ((lane_flags){0, 1, 2, 3} < (int32_t)(end - at)));
 }
+
+static inline bool all_of(lane_flags flags) { return bits_of(flags) == (1 << LANES) - 1; }
+static inline lanes lanes_abs(lanes a) { return (lanes)((lane_flags)a & INT32_MAX); }
+static inline lanes only_where(lane_flags flags, float value) {
+    return (lanes)(flags & (lane_flags)spread(value));
+}
+
+// Two doubles at a time: an x and a y.
+
+typedef double duo __attribute__((vector_size(2 * sizeof(double))));
+typedef int64_t duo_flags __attribute__((vector_size(2 * sizeof(int64_t))));
+
+static inline duo duo_abs(duo a) { return (duo)((duo_flags)a & INT64_MAX); }
+static inline duo duo_with_sign(duo size, duo sign) {
+    return (duo)((duo_flags)size | ((duo_flags)sign & INT64_MIN));
+}
+static inline duo duo_where(duo_flags flags, duo a) { return (duo)(flags & (duo_flags)a); }
+
+#ifdef __SSE2__
+static inline duo load_duo(const void *floats) { return _mm_cvtps_pd((lanes)_mm_loadl_epi64(floats)); }
+static inline duo duo_min(duo a, duo b) { return _mm_min_pd(a, b); }
+static inline duo duo_max(duo a, duo b) { return _mm_max_pd(a, b); }
+#else
+static inline duo load_duo(const void *floats) {
+    float xy[2];
+    memcpy(xy, floats, sizeof xy);
+    return (duo){(double)xy[0], (double)xy[1]};
+}
+static inline duo duo_min(duo a, duo b) { return duo_where(a < b, a) + duo_where(~(a < b), b); }
+static inline duo duo_max(duo a, duo b) { return duo_where(a > b, a) + duo_where(~(a > b), b); }
+#endif

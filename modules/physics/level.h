@@ -4,21 +4,6 @@
 #include "broad_phase.h"
 #include "lanes.h"
 
-// Cells are counted from further away than any box, so that cutting off a fraction always rounds down.
-#define ORIGIN_CELL 0x1p28
-
-static inline int32_t column_of(const level *grid, double x) {
-    return (int32_t)(x * grid->x_scale + ORIGIN_CELL);
-}
-
-static inline int32_t row_of(const level *grid, double y) {
-    return (int32_t)(y * grid->y_scale + ORIGIN_CELL);
-}
-
-static inline uint32_t key_of(const level *grid, int32_t column, int32_t row) {
-    return ((uint32_t)row * grid->row_step + (uint32_t)column) & grid->key_mask;
-}
-
 // Places in the sorted columns. A stretch that runs off the table's end goes on at its start.
 typedef struct {
     uint32_t from, to, wrapped_to;
@@ -26,9 +11,9 @@ typedef struct {
 
 static inline range range_of(const level *grid, int32_t row, int32_t from, int32_t to) {
     const uint32_t *starts = grid->starts;
-    uint32_t first = key_of(grid, from, row), last = first + (uint32_t)(to - from), keys = grid->key_mask + 1;
-    if (__builtin_expect(last <= grid->key_mask, 1))
-        return (range){starts[first], starts[(size_t)last + 1], 0};
+    uint32_t first = key_of(&grid->cells, from, row), last = first + (uint32_t)(to - from),
+             keys = grid->cells.key_mask + 1;
+    if (__builtin_expect(last < keys, 1)) return (range){starts[first], starts[(size_t)last + 1], 0};
     return (range){starts[first], starts[keys], starts[last - keys < first ? last - keys + 1 : first]};
 }
 
@@ -53,7 +38,7 @@ RKN_INLINE void search_places(const area_search *search, place_visitor *visit, u
                            (load(sorted->top + at) <= area.bottom) & (load(sorted->bottom + at) >= area.top);
         for (uint32_t bits = bits_before(meets, at, to); bits; bits &= bits - 1) {
             uint32_t place = at + (uint32_t)__builtin_ctz(bits);
-            if (row == ANY_ROW || row_of(search->grid, (double)sorted->top[place]) == row)
+            if (row == ANY_ROW || row_of(&search->grid->cells, (double)sorted->top[place]) == row)
                 visit(search, place);
         }
     }
@@ -69,9 +54,9 @@ RKN_INLINE void search_level(const area_search *search, place_visitor *visit) {
     double bottom = lesser((double)area.bottom, (double)extent.bottom);
     if (left > right || top > bottom) return;
 
-    int32_t from = column_of(grid, left), to = column_of(grid, right);
-    int32_t first_row = row_of(grid, top), last_row = row_of(grid, bottom);
-    if ((uint64_t)(last_row - first_row + 1) * (uint64_t)(to - from + 8) > grid->key_mask) {
+    int32_t from = column_of(&grid->cells, left), to = column_of(&grid->cells, right);
+    int32_t first_row = row_of(&grid->cells, top), last_row = row_of(&grid->cells, bottom);
+    if ((uint64_t)(last_row - first_row + 1) * (uint64_t)(to - from + 8) > grid->cells.key_mask) {
         search_places(search, visit, grid->first, grid->first + grid->count, ANY_ROW);
         return;
     }

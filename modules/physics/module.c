@@ -27,7 +27,6 @@ static bool start(void) {
         rkn_world_block(.name = "physics", .type = RKN_TYPE(physics_world), .flags = RKN_BLOCK_SINGLE);
     physics->contacts = rkn_world_block(.name = "physics.contacts", .type = RKN_TYPE(contact));
     if (!world || !physics->contacts) return false;
-    physics->still.for_paths = true;
     physics->world = world->items;
     return true;
 }
@@ -49,13 +48,12 @@ static void release(void) {
     rkn_array_free(&physics->touches);
     rkn_array_free(&physics->spare_touches);
     rkn_array_free(&physics->still_bodies);
-    rkn_array_free(&physics->unsorted_bodies);
     rkn_array_free(&physics->still_grids);
     rkn_array_free(&physics->found);
     rkn_array_free(&physics->pair_entities);
     rkn_array_free(&physics->pairs);
     broad_phase_free(&physics->moving);
-    broad_phase_free(&physics->still);
+    locator_free(&physics->still);
     broad_phase_free(&physics->pairing);
 }
 
@@ -64,7 +62,7 @@ static const rkn_physics_api table = {
     .set_gravity = set_gravity,
     .grid_create = grid_create,
     .grid_set = grid_set,
-    .cast = queries_cast,
+    .cast = casts_run,
     .overlap = queries_overlap,
     .pairs = queries_pairs,
     .visit = visit_all,

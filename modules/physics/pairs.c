@@ -70,9 +70,10 @@ static bool pair_within(broad_phase *self, level grid) {
         seeker own = {spread(sorted.left[place]), spread(sorted.top[place]), spread(sorted.right[place]),
                       spread(sorted.bottom[place]), place};
         double left = (double)own.left[0];
-        int32_t row = row_of(&grid, (double)own.top[0]), to = column_of(&grid, (double)own.right[0]);
-        range ahead = range_of(&grid, row, column_of(&grid, left), to);
-        range below = range_of(&grid, row + 1, column_of(&grid, left - (double)grid.widest), to);
+        int32_t row = row_of(&grid.cells, (double)own.top[0]),
+                to = column_of(&grid.cells, (double)own.right[0]);
+        range ahead = range_of(&grid, row, column_of(&grid.cells, left), to);
+        range below = range_of(&grid, row + 1, column_of(&grid.cells, left - (double)grid.widest), to);
         next = match_places(&notes, next, sorted, own, place + 1, ahead.to);
         next = match_places(&notes, next, sorted, own, below.from, below.to);
         if (__builtin_expect(ahead.wrapped_to | below.wrapped_to, 0))
@@ -102,7 +103,7 @@ static inline void pair_unless_touching(const area_search *search, uint32_t plac
 
 // Whichever has fewer rows to look through does the looking.
 static bool pair_across(broad_phase *self, const level *fine, const level *coarse) {
-    bool downwards = coarse->count * (2 + coarse->cell_height * fine->y_scale) < 2.0 * fine->count;
+    bool downwards = coarse->count * (2 + fine->cells.y_scale / coarse->cells.y_scale) < 2.0 * fine->count;
     const level *seekers = downwards ? coarse : fine, *sought = downwards ? fine : coarse;
     pairing found = {.index = self};
     edges sorted = self->sorted;

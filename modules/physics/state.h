@@ -4,6 +4,7 @@
 
 #include "broad_phase.h"
 #include "grid.h"
+#include "locator.h"
 
 #include <rekindle/log.h>
 #include <rekindle/world.h>
@@ -61,6 +62,7 @@ typedef struct {
     rkn_rect box;
     uint32_t layer;
     bool trigger, one_way;
+    uint32_t last_overlap; // The number of the last that came across it.
 } still_body;
 
 typedef struct {
@@ -82,12 +84,12 @@ typedef struct {
     bool out_of_memory;
 
     // For queries.
-    broad_phase still;
-    rkn_array(still_body) still_bodies, unsorted_bodies;
+    locator still;
+    rkn_array(still_body) still_bodies; // By entity index.
     rkn_array(rkn_entity) still_grids;
     uint64_t still_version;
     bool still_is_current;
-    bool any_removed; // Since `still` was built.
+    uint32_t overlaps;
     rkn_array(rkn_entity) found;
     rkn_array(rkn_entity) pair_entities;
     rkn_array(rkn_pair) pairs;
@@ -135,9 +137,11 @@ void contacts_publish(void);
 // queries.c
 void queries_forget(void);
 void queries_note_removal(rkn_entity entity, void *body);
-void queries_cast(const rkn_cast_desc *desc, size_t size, rkn_hit *hit, size_t hit_size);
 size_t queries_overlap(const rkn_overlap_desc *desc, size_t size);
 const rkn_pair *queries_pairs(uint32_t mask, size_t *count);
+
+// casts.c
+void casts_run(const rkn_cast_desc *desc, size_t size, rkn_hit *hit, size_t hit_size);
 
 // visit.c
 void visit_all(const rkn_physics_visitor *visitor, size_t size);

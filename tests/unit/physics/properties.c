@@ -14,6 +14,7 @@ static thing things[MAX_THINGS];
 static int thing_count;
 static quad tiles[SIDE * SIDE];
 static int tile_count;
+static char cave[SIDE][SIDE + 1];
 
 static float between(float low, float high) {
     return low + (high - low) * (float)(test_random(&seed) >> 8) * 0x1p-24F;
@@ -48,16 +49,15 @@ static void clear_world(void) {
 }
 
 static void add_cave(vec2s origin, const char *letters) {
-    static char text[SIDE][SIDE + 1];
     const char *rows[SIDE];
     for (int row = 0; row < SIDE; row++) {
-        rows[row] = text[row];
+        rows[row] = cave[row];
         for (int column = 0; column < SIDE; column++) {
             bool edge = row % (SIDE - 1) == 0 || column % (SIDE - 1) == 0;
-            text[row][column] = *(edge        ? "#"
+            cave[row][column] = *(edge        ? "#"
                                   : one_in(5) ? &letters[test_random(&seed) % strlen(letters)]
                                               : ".");
-            rkn_shape shape = shape_of_letter(text[row][column]);
+            rkn_shape shape = shape_of_letter(cave[row][column]);
             if (shape.box.w > 0 && !shape.one_way)
                 tiles[tile_count++] =
                     quad_of((double)origin.x + column * TILE, (double)origin.y + row * TILE, shape);
@@ -250,6 +250,34 @@ static void rays_and_box_casts_agree_with_brute_force(void **unused) {
     assert_in_range(hits, 2250, 4499);
 }
 
-TESTS(cmocka_unit_test(no_body_ends_a_step_inside_a_solid_at_any_speed),
+// The ends lie on half tiles, so that rays often meet corners and seams, or start on a surface.
+static void rays_meet_bodies_as_they_meet_tiles_of_the_same_shape(void **unused) {
+    engine_start(NULL);
+    add_cave(rkn_vec2(0, 0), "##=");
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++) {
+            rkn_shape shape = shape_of_letter(cave[row][column]);
+            if (shape.box.w > 0)
+                rkn_add(rkn_spawn(rkn_vec2((float)column * TILE, (float)row * TILE)), rkn_body,
+                        .box = shape.box, .kind = RKN_BODY_STATIC, .layer = 2, .one_way = shape.one_way);
+        }
+    int hits = 0;
+    for (int query = 0; query < 20000; query++) {
+        float ends[4], reach = one_in(10) ? 4096 : 1;
+        for (int i = 0; i < 4; i++)
+            ends[i] = floorf(i < 2 ? between(-2, 2 * SIDE + 2) : between(-8, 8)) * TILE / 2;
+        vec2s from = {{ends[0], ends[1]}}, to = {{from.x + ends[2] * reach, from.y + ends[3] * reach}};
+        rkn_hit tile = rkn_cast(.from = from, .to = to, .mask = 1),
+                body = rkn_cast(.from = from, .to = to, .mask = 2);
+        if (tile.hit != body.hit || tile.fraction != body.fraction || tile.pos.x != body.pos.x ||
+            tile.pos.y != body.pos.y || tile.normal.x != body.normal.x || tile.normal.y != body.normal.y)
+            fail_msg("from %g, %g to %g, %g", (double)from.x, (double)from.y, (double)to.x, (double)to.y);
+        hits += body.hit;
+    }
+    assert_in_range(hits, 5000, 15000);
+}
+
+TESTS(cmocka_unit_test(rays_meet_bodies_as_they_meet_tiles_of_the_same_shape),
+      cmocka_unit_test(no_body_ends_a_step_inside_a_solid_at_any_speed),
       cmocka_unit_test(pairs_agree_with_brute_force), cmocka_unit_test(overlaps_agree_with_brute_force),
       cmocka_unit_test(rays_and_box_casts_agree_with_brute_force))
