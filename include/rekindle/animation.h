@@ -93,6 +93,7 @@ RKN_INLINE bool rkn_animate_with(rkn_entity entity, const rkn_animation_desc *de
 }
 #define rkn_animate(entity, ...)                                                   \
     __extension__({                                                                \
+        RKN_NAMED_(__VA_ARGS__);                                                   \
         RKN_DECLARE_DESC_(rkn_animation_desc, RKN_ANIMATION_DEFAULTS, __VA_ARGS__) \
         rkn_animate_with(entity, &rkn_desc);                                       \
     })

@@ -75,7 +75,7 @@ RKN_INLINE rkn_asset rkn_asset_from_id(uint32_t id) {
 RKN_INLINE rkn_asset rkn_asset_request_with(const rkn_asset_desc *desc) {
     return rkn_asset_table()->request(desc, sizeof *desc);
 }
-#define rkn_asset_request(...) RKN_CALL(rkn_asset_request_with, rkn_asset_desc, __VA_ARGS__)
+#define rkn_asset_request(...) RKN_CALL(rkn_asset_request_with, rkn_asset_desc, .path = NULL, __VA_ARGS__)
 
 // Takes one hold away, the current group's if it has one. With the last, a load is cancelled, and the memory
 // is freed once no frame uses it.

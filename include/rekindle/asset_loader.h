@@ -88,7 +88,7 @@ RKN_INTERFACE(rkn_asset_loader, RKN_ASSET_LOADER_INTERFACE)
 RKN_INLINE bool rkn_asset_register_with(const rkn_asset_kind *kind) {
     return rkn_asset_loader_table()->add_kind(kind, sizeof *kind);
 }
-#define rkn_asset_register(...) RKN_CALL(rkn_asset_register_with, rkn_asset_kind, __VA_ARGS__)
+#define rkn_asset_register(...) RKN_CALL(rkn_asset_register_with, rkn_asset_kind, .decode = NULL, __VA_ARGS__)
 
 // In `stop`: unloads all assets of the kind. Their handles stay good.
 RKN_INLINE void rkn_asset_unregister(const char *kind) { rkn_asset_loader_table()->remove_kind(kind); }

@@ -17,6 +17,8 @@
 #define RKN_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define RKN_TEXT_(token) #token
 #define RKN_TEXT(token) RKN_TEXT_(token)
+#define RKN_JOIN_AGAIN_(a, b) a##b
+#define RKN_JOIN_(a, b) RKN_JOIN_AGAIN_(a, b)
 #define RKN_HERE __FILE__ ":" RKN_TEXT(__LINE__)
 
 // Inlined even at -O0, so that a debug build pays for one call, not three.
@@ -134,29 +136,22 @@ RKN_EXTERN __attribute__((visibility("hidden"))) rkn_identity rkn_self;
 // Descriptors
 //
 // Options travel in a struct. rkn_thing(.field = value) fills in the defaults that aren't zero and calls
-// rkn_thing_with(&desc). For an array, a component or C++, start from {RKN_THING_DEFAULTS}.
+// rkn_thing_with(&desc). A few calls first take, without names, what they always need. For an array, a
+// component or C++, start from {RKN_THING_DEFAULTS}.
 
-#ifdef __clang__
-#define RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Winitializer-overrides\"")
-#else
-#define RKN_OVERRIDE_WARNING_                             \
-    _Pragma("GCC diagnostic ignored \"-Woverride-init\"") \
-        _Pragma("GCC diagnostic ignored \"-Woverride-init-side-effects\"")
-#endif
+// A value of `type`: the defaults, then the named fields that override them.
+#define RKN_MAKE(type, defaults, ...)                            \
+    __extension__({                                              \
+        RKN_NAMED_(__VA_ARGS__);                                 \
+        RKN_DECLARE_DESC_(type, defaults, __VA_ARGS__) rkn_desc; \
+    })
 
-// clang-format off
-#define RKN_DECLARE_DESC_(type, ...)                                                                     \
-    _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
-    _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"") /* For .pos = {x, y}. */                      \
-    const type rkn_desc = {__VA_ARGS__};                                                                 \
-    _Pragma("GCC diagnostic pop")
-// clang-format on
-
-// A value of `type`: the defaults, then the fields that override them.
-#define RKN_MAKE(type, ...) __extension__({ RKN_DECLARE_DESC_(type, __VA_ARGS__) rkn_desc; })
-
-#define RKN_CALL(function, type, ...) \
-    __extension__({ RKN_DECLARE_DESC_(type, __VA_ARGS__) function(&rkn_desc); })
+// Calls `function` with the address of such a value. Where all defaults are zero, name any one of them.
+#define RKN_CALL(function, type, defaults, ...)                             \
+    __extension__({                                                         \
+        RKN_NAMED_(__VA_ARGS__);                                            \
+        RKN_DECLARE_DESC_(type, defaults, __VA_ARGS__) function(&rkn_desc); \
+    })
 
 // For providers. Leaves `desc` alone when the caller's struct is whole; when it is an older, shorter
 // one, points it at a copy whose tail holds the defaults.
@@ -200,3 +195,71 @@ typedef struct {
         __asm__ volatile("");                   \
         &rkn_type_anchor.rkn_anchor;            \
     })
+
+// How the macros work
+
+// clang-format off
+#ifdef __cplusplus
+#define RKN_STATIC_ASSERT_ static_assert
+#else
+#define RKN_STATIC_ASSERT_ __extension__ _Static_assert
+#endif
+
+#if defined(__clang__)
+#define RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Winitializer-overrides\"")
+#elif defined(__cplusplus)
+#define RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"")
+#else
+#define RKN_OVERRIDE_WARNING_ \
+    _Pragma("GCC diagnostic ignored \"-Woverride-init\"") \
+    _Pragma("GCC diagnostic ignored \"-Woverride-init-side-effects\"")
+#endif
+
+#define RKN_DECLARE_DESC_(type, ...)                                                                    \
+    _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
+    _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"") /* For .pos = {x, y}. */                     \
+    const type rkn_desc = {__VA_ARGS__};                                                                \
+    _Pragma("GCC diagnostic pop")
+
+// Without a name, the first option would fill whichever field follows the last default.
+#define RKN_NAMED_(...) \
+    RKN_STATIC_ASSERT_(RKN_IS_NAMED_(#__VA_ARGS__ ".or_none"), "this call takes its options by name, as in .field = value")
+
+// It begins with a dot, and not as .5 does.
+#define RKN_IS_NAMED_(text) \
+    (__builtin_strncmp(text, ".", 1) == 0 && (__builtin_strcmp(text, ".0") < 0 || __builtin_strcmp(text, ".:") > 0))
+
+// The argument at a place, counted from 0; nothing if there are fewer.
+#define RKN_ARGUMENT_(place, ...) RKN_ARGUMENT_##place##_(__VA_ARGS__, , , , , )
+#define RKN_ARGUMENT_0_(a, ...) a
+#define RKN_ARGUMENT_1_(a, b, ...) b
+#define RKN_ARGUMENT_2_(a, b, c, ...) c
+#define RKN_ARGUMENT_3_(a, b, c, d, ...) d
+#define RKN_ARGUMENT_4_(a, b, c, d, e, ...) e
+
+// Code in which a function of the wrong type is an error, as it always is in C++.
+#ifdef __cplusplus
+#define RKN_STRICT_POINTERS_
+#else
+#define RKN_STRICT_POINTERS_ _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")
+#endif
+#define RKN_STRICT_BEGIN_ \
+    _Pragma("GCC diagnostic push") RKN_STRICT_POINTERS_ _Pragma("GCC diagnostic error \"-Wcast-function-type\"")
+#define RKN_STRICT_END_ _Pragma("GCC diagnostic pop")
+
+// A callback is `function` or `(function, value)`. This expands to plain(function, ...) or valued(function,
+// value, ...).
+#define RKN_CALLBACK_(plain, valued, callback, ...) \
+    RKN_EXPAND_(RKN_ARGUMENT_(2, RKN_OPEN_(callback), valued, plain), RKN_OPEN_(callback), __VA_ARGS__)
+#define RKN_OPEN_(argument) RKN_OPEN_AS_(RKN_ARGUMENT_(1, RKN_PROBE_ argument, RKN_KEEP_), argument)
+#define RKN_PROBE_(...) ~, RKN_STRIP_
+#define RKN_OPEN_AS_(macro, argument) macro(argument)
+#define RKN_KEEP_(...) __VA_ARGS__
+#define RKN_STRIP_(argument) RKN_KEEP_ argument
+#define RKN_EXPAND_(macro, ...) macro(__VA_ARGS__)
+
+// `function` as the `stored` type. The game's struct is unknown here, so two checks share the work: a call that
+// is never made, of the number of parameters and the types of the pointers; and a cast, of the rest.
+#define RKN_CHECKED_(stored, function, parameters, arguments) \
+    ((void)sizeof(((function)arguments, 0)), (stored *)(void (*)(void))(void(*) parameters)(function))
+// clang-format on

@@ -52,7 +52,7 @@ typedef struct {
 #define RKN_BUILD_INTERFACE "rkn.build/1", "build", 0, RKN_REQUIRED
 RKN_INTERFACE(rkn_build, RKN_BUILD_INTERFACE)
 
-#define rkn_builder_open(...) RKN_CALL(rkn_builder_open_with, rkn_builder_desc, __VA_ARGS__)
+#define rkn_builder_open(...) RKN_CALL(rkn_builder_open_with, rkn_builder_desc, .target = NULL, __VA_ARGS__)
 RKN_INLINE rkn_builder *rkn_builder_open_with(const rkn_builder_desc *desc) {
     return rkn_build_table()->open(desc, sizeof *desc);
 }

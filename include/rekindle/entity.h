@@ -142,7 +142,8 @@ RKN_INLINE bool rkn_entity_equal(rkn_entity a, rkn_entity b) {
 RKN_INLINE bool rkn_component_declare_with(const rkn_component_desc *desc) {
     return rkn_entity_table()->declare(desc, sizeof *desc);
 }
-#define rkn_component_declare(...) RKN_CALL(rkn_component_declare_with, rkn_component_desc, __VA_ARGS__)
+#define rkn_component_declare(...) \
+    RKN_CALL(rkn_component_declare_with, rkn_component_desc, .type = NULL, __VA_ARGS__)
 
 // For caches: it changes whenever a component of this type is added or replaced, and for rkn_transform on a
 // teleport. Keep it out of the world.

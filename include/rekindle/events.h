@@ -15,11 +15,13 @@ typedef struct {
     uint32_t index, generation;
 } rkn_subscription;
 
+typedef void rkn_event_fn(void *game, const void *event, int64_t value);
+
 typedef struct {
-    rkn_type_ref *type;  // Types are told apart by their names.
-    const void *handler; // void handler(game *g, const TYPE *event), and `int64_t value` if wanted.
-    int64_t value;       // Such as an index, or rkn_entity_to_value(). Never an address.
-    const char *group;   // NULL: the current group.
+    rkn_type_ref *type;    // Types are told apart by their names.
+    rkn_event_fn *handler; // It is found again by name after a reload.
+    int64_t value;         // Such as an index, or rkn_entity_to_value(). Never an address.
+    const char *group;     // NULL: the current group.
 } rkn_subscription_desc;
 
 typedef struct {
@@ -39,20 +41,17 @@ RKN_INLINE bool rkn_publish_with(rkn_type_ref *type, const void *event) {
     return rkn_events_table()->publish(type, event);
 }
 
-#define rkn_publish(type, ...)                        \
-    __extension__({                                   \
-        const type rkn_event = {__VA_ARGS__};         \
-        rkn_publish_with(RKN_TYPE(type), &rkn_event); \
-    })
+#define rkn_publish(type, ...) \
+    __extension__({ RKN_DECLARE_DESC_(type, __VA_ARGS__) rkn_publish_with(RKN_TYPE(type), &rkn_desc); })
 
 // The same handler, value and group subscribe to a type only once: asking again gives the same subscription.
 RKN_INLINE rkn_subscription rkn_subscribe_with(const rkn_subscription_desc *desc) {
     return rkn_events_table()->subscribe(desc, sizeof *desc);
 }
 
-// rkn_subscribe(TYPE, handler), then any other fields: rkn_subscribe(scored, on_scored, .group = "hud").
-#define rkn_subscribe(event_type, ...) \
-    RKN_CALL(rkn_subscribe_with, rkn_subscription_desc, .type = RKN_TYPE(event_type), .handler = __VA_ARGS__)
+// rkn_subscribe(type, handler), then options. The handler is `void f(game *g, const TYPE *event)`; written as
+// `(f, value)`, it takes `int64_t value` too.
+#define rkn_subscribe(type, ...) RKN_SUBSCRIBE_(type, __VA_ARGS__, )
 
 // It gets nothing more, not even what is queued. False if it had ended already.
 RKN_INLINE bool rkn_unsubscribe(rkn_subscription subscription) {
@@ -68,3 +67,21 @@ RKN_INLINE void rkn_events_use_group(const char *group) { rkn_events_table()->us
 
 // Ends all subscriptions of a group.
 RKN_INLINE void rkn_events_release_group(const char *group) { rkn_events_table()->release_group(group); }
+
+// How the macros work
+
+// clang-format off
+#define RKN_SUBSCRIBE_(event, callback, ...)                                                             \
+    __extension__({                                                                                      \
+        RKN_NAMED_(__VA_ARGS__);                                                                         \
+        RKN_STRICT_BEGIN_                                                                                \
+        RKN_DECLARE_DESC_(rkn_subscription_desc, .type = RKN_TYPE(event),                                \
+                          RKN_CALLBACK_(RKN_HANDLER_, RKN_HANDLER_WITH_VALUE_, callback, (const event *)0), __VA_ARGS__) \
+        RKN_STRICT_END_                                                                                  \
+        rkn_subscribe_with(&rkn_desc);                                                                   \
+    })
+#define RKN_HANDLER_(function, event) \
+    .handler = RKN_CHECKED_(rkn_event_fn, function, (void *, const void *), (NULL, event))
+#define RKN_HANDLER_WITH_VALUE_(function, number, event) \
+    .handler = RKN_CHECKED_(rkn_event_fn, function, (void *, const void *, int64_t), (NULL, event, 1)), .value = number
+// clang-format on

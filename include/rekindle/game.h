@@ -27,6 +27,7 @@ typedef struct {
 
 // clang-format off
 #define RKN_GAME(type, ...)                                                                        \
+    RKN_NAMED_(__VA_ARGS__);                                                                       \
     RKN_TYPE_ANCHOR(rkn_game_anchor, type);                                                        \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmissing-field-initializers\"") \
     static const struct { RKN_GAME_FIELDS_(type) } rkn_game_entry = {                              \

@@ -39,7 +39,7 @@ RKN_INTERFACE(rkn_jobs, RKN_JOBS_INTERFACE)
 RKN_INLINE rkn_job rkn_job_start_with(const rkn_job_desc *desc) {
     return rkn_jobs_table()->start(desc, sizeof *desc);
 }
-#define rkn_job_start(...) RKN_CALL(rkn_job_start_with, rkn_job_desc, __VA_ARGS__)
+#define rkn_job_start(...) RKN_CALL(rkn_job_start_with, rkn_job_desc, .run = NULL, __VA_ARGS__)
 
 // True if it had not begun, and now never will.
 RKN_INLINE bool rkn_job_cancel(rkn_job job) { return rkn_jobs_table()->cancel(job); }

@@ -77,9 +77,6 @@ typedef struct {
     const void *defaults;
 } rkn_rule_;
 
-#define RKN_JOIN_AGAIN_(a, b) a##b
-#define RKN_JOIN_(a, b) RKN_JOIN_AGAIN_(a, b)
-
 // The field's name, which the compiler checks.
 #define RKN_FIELD_NAME_(type, field) &#field[0 * sizeof(((void)((type *)0)->field, 0))]
 

@@ -40,7 +40,8 @@ typedef struct {
 #define RKN_PROCESS_INTERFACE "rkn.process/1", "host", 0, RKN_REQUIRED
 RKN_INTERFACE(rkn_process, RKN_PROCESS_INTERFACE)
 
-#define rkn_process_start(...) RKN_CALL(rkn_process_start_with, rkn_process_desc, __VA_ARGS__)
+#define rkn_process_start(...) \
+    RKN_CALL(rkn_process_start_with, rkn_process_desc, .command = NULL, __VA_ARGS__)
 RKN_INLINE rkn_process *rkn_process_start_with(const rkn_process_desc *desc) {
     return rkn_process_table()->start(desc, sizeof *desc);
 }

@@ -5,7 +5,7 @@
 //         g->hero = rkn_spawn(rkn_vec2(40, 100));
 //         rkn_add(g->hero, rkn_sprite, .texture = rkn_texture_load("hero.png"), .centered = true);
 //     }
-//     rkn_scene_switch(.name = "cave", .enter = enter_cave, .preload = "hero.png, cave/");
+//     rkn_scene_switch(game, .name = "cave", .enter = enter_cave, .preload = "hero.png, cave/");
 #pragma once
 
 #include <rekindle/entity.h>
@@ -58,16 +58,21 @@ typedef struct {
 
 // Named scenes
 
-// Each callback is optional, takes the game's struct as RKN_GAME's do, and is found again after a reload.
-typedef struct {
-    const char *name;
-    const char *preload;   // As for rkn_asset_preload().
-    const void *enter;     // void enter(game *g)
-    const void *exit;      // void exit(game *g): its entities are still there.
-    const void *ui, *tick; // void tick(game *g, float dt): after the game's own.
-    const void *draw;      // void draw(const game *g): before the game's own.
-    float delay;           // The switch waits at least this long in real time, for a fade.
+// The fields of rkn_scene_switch(), typed for the game's own struct. Each callback is optional, and is found
+// again by name after a reload.
+#define RKN_SCENE_FIELDS_(type)                                                                         \
+    const char *name;                                                                                   \
+    const char *preload; /* As for rkn_asset_preload(). */                                              \
+    void (*enter)(type *);                                                                              \
+    void (*exit)(type *);           /* Its entities are still there. */                                 \
+    void (*ui)(type *, float dt);   /* After the game's own, */                                         \
+    void (*tick)(type *, float dt); /* and so is this. */                                               \
+    void (*draw)(const type *);     /* Before the game's own. */                                        \
+    float delay;                    /* The switch waits at least this long in real time, for a fade. */ \
     uint32_t reserved;
+
+typedef struct {
+    RKN_SCENE_FIELDS_(void)
 } rkn_scene_desc;
 
 typedef struct {
@@ -117,7 +122,18 @@ RKN_INLINE rkn_entity rkn_scene_pick(vec2s point) { return rkn_scene_table()->pi
 RKN_INLINE bool rkn_scene_switch_with(const rkn_scene_desc *desc) {
     return rkn_scene_table()->switch_to(desc, sizeof *desc);
 }
-#define rkn_scene_switch(...) RKN_CALL(rkn_scene_switch_with, rkn_scene_desc, __VA_ARGS__)
+
+// rkn_scene_switch(game), then options. As in RKN_GAME, `game` is the type that the callbacks take.
+// clang-format off
+#define rkn_scene_switch(game, ...)                                             \
+    __extension__({                                                             \
+        RKN_NAMED_(__VA_ARGS__);                                                \
+        RKN_STRICT_BEGIN_                                                       \
+        RKN_DECLARE_DESC_(struct { RKN_SCENE_FIELDS_(game) }, __VA_ARGS__)      \
+        RKN_STRICT_END_                                                         \
+        rkn_scene_switch_with((const rkn_scene_desc *)(const void *)&rkn_desc); \
+    })
+// clang-format on
 
 // "" before the first.
 RKN_INLINE const char *rkn_scene_name(void) { return rkn_scene_table()->name(); }

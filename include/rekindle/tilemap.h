@@ -250,6 +250,7 @@ RKN_INLINE bool rkn_level_style_with(rkn_entity level, const rkn_layer_style *st
 }
 #define rkn_level_style(level, ...)                                               \
     __extension__({                                                               \
+        RKN_NAMED_(__VA_ARGS__);                                                  \
         RKN_DECLARE_DESC_(rkn_layer_style, RKN_LAYER_STYLE_DEFAULTS, __VA_ARGS__) \
         rkn_level_style_with(level, &rkn_desc);                                   \
     })

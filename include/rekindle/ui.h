@@ -7,8 +7,8 @@
 //     rkn_ui_button("Next level", .disabled = !g->won);
 //     rkn_ui_end_panel();
 //
-// A widget takes its text first, then what it edits, then options by name. It returns true in the step when
-// the player has used it. Sizes are in the screen's units.
+// A widget takes its text and what it edits without names, then options by name. It returns true in the step
+// when the player has used it. Sizes are in the screen's units.
 #pragma once
 
 #include <rekindle/input.h>
@@ -166,46 +166,47 @@ RKN_INLINE void rkn_ui_space(float rows) { rkn_ui_table()->space(rows); }
 
 // Widgets
 
+// rkn_ui_label(text), then options.
 RKN_INLINE void rkn_ui_label_with(const rkn_ui_label_desc *desc) {
     rkn_ui_table()->label(desc, sizeof *desc);
 }
-#define rkn_ui_label(...) \
-    RKN_CALL(rkn_ui_label_with, rkn_ui_label_desc, RKN_UI_LABEL_DEFAULTS, .text = __VA_ARGS__)
+#define rkn_ui_label(...) RKN_UI_WIDGET_(label, 1, (RKN_UI_LABEL_DEFAULTS, ), __VA_ARGS__)
 
+// rkn_ui_button(text), then options.
 RKN_INLINE bool rkn_ui_button_with(const rkn_ui_button_desc *desc) {
     return rkn_ui_table()->button(desc, sizeof *desc);
 }
-#define rkn_ui_button(...) RKN_CALL(rkn_ui_button_with, rkn_ui_button_desc, .text = __VA_ARGS__)
+#define rkn_ui_button(...) RKN_UI_WIDGET_(button, 1, (), __VA_ARGS__)
 
+// rkn_ui_toggle(text, value), then options.
 RKN_INLINE bool rkn_ui_toggle_with(const rkn_ui_toggle_desc *desc) {
     return rkn_ui_table()->toggle(desc, sizeof *desc);
 }
-#define rkn_ui_toggle(...) RKN_CALL(rkn_ui_toggle_with, rkn_ui_toggle_desc, .text = __VA_ARGS__)
+#define rkn_ui_toggle(...) RKN_UI_WIDGET_(toggle, 2, (), __VA_ARGS__)
 
+// rkn_ui_slider(text, value), then options.
 RKN_INLINE bool rkn_ui_slider_with(const rkn_ui_slider_desc *desc) {
     return rkn_ui_table()->slider(desc, sizeof *desc);
 }
-#define rkn_ui_slider(...) \
-    RKN_CALL(rkn_ui_slider_with, rkn_ui_slider_desc, RKN_UI_SLIDER_DEFAULTS, .text = __VA_ARGS__)
+#define rkn_ui_slider(...) RKN_UI_WIDGET_(slider, 2, (RKN_UI_SLIDER_DEFAULTS, ), __VA_ARGS__)
 
-// rkn_ui_list("Level", &g->level, names, RKN_COUNT(names))
+// rkn_ui_list(text, selected, items, count), then options.
 RKN_INLINE bool rkn_ui_list_with(const rkn_ui_list_desc *desc) {
     return rkn_ui_table()->list(desc, sizeof *desc);
 }
-#define rkn_ui_list(...) \
-    RKN_CALL(rkn_ui_list_with, rkn_ui_list_desc, RKN_UI_LIST_DEFAULTS, .text = __VA_ARGS__)
+#define rkn_ui_list(...) RKN_UI_WIDGET_(list, 4, (RKN_UI_LIST_DEFAULTS, ), __VA_ARGS__)
 
-// rkn_ui_field("Name", g->name, sizeof g->name)
+// rkn_ui_field(text, buffer, size), then options.
 RKN_INLINE bool rkn_ui_field_with(const rkn_ui_field_desc *desc) {
     return rkn_ui_table()->field(desc, sizeof *desc);
 }
-#define rkn_ui_field(...) RKN_CALL(rkn_ui_field_with, rkn_ui_field_desc, .text = __VA_ARGS__)
+#define rkn_ui_field(...) RKN_UI_WIDGET_(field, 3, (), __VA_ARGS__)
 
-// rkn_ui_binding("Left", "move", RKN_PUSH_LEFT)
+// rkn_ui_binding(text, action), then options.
 RKN_INLINE bool rkn_ui_binding_with(const rkn_ui_binding_desc *desc) {
     return rkn_ui_table()->binding(desc, sizeof *desc);
 }
-#define rkn_ui_binding(...) RKN_CALL(rkn_ui_binding_with, rkn_ui_binding_desc, .text = __VA_ARGS__)
+#define rkn_ui_binding(...) RKN_UI_WIDGET_(binding, 2, (), __VA_ARGS__)
 
 // Whether the player has left this panel with Escape or the pad's east button. Those reach the game only
 // while no panel asks.
@@ -223,3 +224,14 @@ RKN_INLINE bool rkn_ui_happened(rkn_ui_news news) { return rkn_ui_table()->happe
 
 // Whether a click now would go to the UI.
 RKN_INLINE bool rkn_ui_has_pointer(void) { return rkn_ui_table()->has_pointer(); }
+
+// How the macros work
+
+#define RKN_UI_WIDGET_(widget, unnamed, defaults, ...)                                                     \
+    __extension__({                                                                                        \
+        RKN_STATIC_ASSERT_(!RKN_IS_NAMED_(#__VA_ARGS__), "a widget takes its text first, without a name"); \
+        RKN_UI_OPTIONS_(RKN_ARGUMENT_(unnamed, __VA_ARGS__));                                              \
+        RKN_DECLARE_DESC_(rkn_ui_##widget##_desc, RKN_KEEP_ defaults.text = __VA_ARGS__)                   \
+        rkn_ui_##widget##_with(&rkn_desc);                                                                 \
+    })
+#define RKN_UI_OPTIONS_(first) RKN_NAMED_(first)

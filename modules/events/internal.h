@@ -10,13 +10,11 @@
 
 #include <string.h>
 
-typedef void handler_fn(void *game, const void *event, int64_t value);
-
 // Sorted by type, then by number.
 typedef struct {
     const char *type;
     uint64_t number;
-    handler_fn *handler;
+    rkn_event_fn *handler;
     int64_t value;
     const char *group; // NULL for "".
 } subscription;

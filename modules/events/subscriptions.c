@@ -43,7 +43,7 @@ rkn_subscription subscribe(const rkn_subscription_desc *desc, size_t size) {
     rkn_assert(desc->type && desc->handler);
     if (!check_in_step("subscribe")) return (rkn_subscription){0};
     subscription item = {.type = rkn_intern(desc->type->name),
-                         .handler = __extension__(handler_fn *) desc->handler,
+                         .handler = desc->handler,
                          .value = desc->value,
                          .group = desc->group ? stored(desc->group) : context()->group};
 

@@ -13,21 +13,20 @@
 
 enum { LONGEST_DELAY_SECONDS = 3600 };
 
-static void call(const void *callback) {
-    void (*function)(void *game);
-    memcpy((void *)&function, (const void *)&callback, sizeof function);
-    if (function) function(rkn_loop_game_state());
+static void call(void (*callback)(void *game)) {
+    if (callback) callback(rkn_loop_game_state());
 }
 
-static void call_with_dt(const void *callback) {
-    void (*function)(void *game, float dt);
-    memcpy((void *)&function, (const void *)&callback, sizeof function);
-    if (function) function(rkn_loop_game_state(), RKN_DT);
+static void call_with_dt(void (*callback)(void *game, float dt)) {
+    if (callback) callback(rkn_loop_game_state(), RKN_DT);
 }
 
 void stage_ui(void) { call_with_dt(scene->stage->current.ui); }
 void stage_tick(void) { call_with_dt(scene->stage->current.tick); }
-void stage_draw(void) { call(scene->stage->current.draw); }
+
+void stage_draw(void) {
+    if (scene->stage->current.draw) scene->stage->current.draw(rkn_loop_game_state());
+}
 
 const char *stage_name(void) { return scene->stage->current.name ? scene->stage->current.name : ""; }
 const char *stage_next(void) { return scene->stage->next.name; }

@@ -35,7 +35,9 @@ typedef struct {
 
 typedef struct {
     const char *name, *group;
-    const void *enter, *exit, *ui, *tick, *draw;
+    void (*enter)(void *game), (*exit)(void *game);
+    void (*ui)(void *game, float dt), (*tick)(void *game, float dt);
+    void (*draw)(const void *game);
 } named_scene;
 
 typedef struct {

@@ -19,11 +19,9 @@ enum {
     MAX_SECONDS = 1000000000,
 };
 
-typedef void fire_fn(void *game, int64_t value);
-
 typedef struct {
     rkn_slot slot;
-    fire_fn *fire;
+    rkn_timer_fn *fire;
     int64_t value;
     const char *group; // NULL for "".
     uint64_t due, period;
@@ -91,7 +89,7 @@ static rkn_timer timer_start(const rkn_timer_desc *desc, size_t size) {
     rkn_timer handle = {taken.index, taken.generation};
     timer *item = find(handle);
     if (!logged(item != NULL)) return handle;
-    item->fire = __extension__(fire_fn *) desc->fire;
+    item->fire = desc->fire;
     item->value = desc->value;
     item->group = desc->group ? stored(desc->group) : context()->group;
     item->is_real = desc->clock == RKN_CLOCK_REAL;

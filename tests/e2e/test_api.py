@@ -10,6 +10,47 @@ INCLUDE = support.ROOT / "include"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wpadded", "-Werror"]
 PAGES = [support.ROOT / "README.md", *sorted((support.ROOT / "docs").glob("*.md"))]
 
+CALLBACKS = """\
+#include <rekindle.h>
+typedef struct { float size; int count; } game;
+typedef struct { int points; } scored;
+typedef struct { int damage; } hurt;
+void plain(game *g);
+void valued(game *g, int64_t value);
+void with_dt(game *g, float dt);
+void with_entity(game *g, rkn_entity entity);
+void with_pointer(game *g, scored *other);
+void without_game(int64_t value);
+void drawing(const game *g);
+int returning(game *g);
+void on_scored(game *g, const scored *event);
+void on_scored_valued(game *g, const scored *event, int64_t value);
+void on_scored_copy(game *g, scored event);
+void of_another(hurt *other);
+void calls(game *g);
+"""
+RIGHT_IN_BOTH_LANGUAGES = [
+    "rkn_timer_start(3, plain)", "rkn_timer_start(g->size, NULL, .clock = RKN_CLOCK_REAL)",
+    "rkn_timer_start(.5f, (valued, g->count), .repeats = 2)", "rkn_timer_start(1, (g->count ? plain : NULL))",
+    "rkn_subscribe(scored, on_scored)", 'rkn_subscribe(scored, (on_scored_valued, 1), .group = "hud")',
+    "rkn_publish(scored, .points = 1)", 'rkn_scene_switch(game, .name = "a", .enter = plain, .tick = with_dt, .draw = drawing)',
+    'rkn_ui_button("Go")', 'rkn_ui_button("Go", .focus = true)']
+RIGHT_IN_C = [
+    "rkn_ui_begin_panel()", "rkn_draw_rect(.rect = {1, 2, 3, 4}, .color = RKN_BLACK)", 'rkn_ui_slider("Size", &g->size, .max = 9)',
+    'rkn_draw_circle(.radius = rkn_text_measure(.text = "a").bounds.w)', 'rkn_ui_label(rkn_text_format("%d", g->count))']
+WRONG_CALLBACKS = [
+    *(f"rkn_timer_start(1, {fire})" for fire in ("valued", "with_dt", "without_game", "returning", "g", "(plain, 1)", "(with_dt, 1)",
+                                                 "(with_entity, 1)", "(with_pointer, 1)")),
+    *(f"rkn_subscribe(scored, {handler})" for handler in ("plain", "valued", "on_scored_valued", "on_scored_copy", "(on_scored, 1)")),
+    "rkn_subscribe(hurt, on_scored)", "rkn_subscribe(hurt, (on_scored_valued, 1))",
+    *(f'rkn_scene_switch(game, .name = "a", {field})' for field in (".enter = with_dt", ".exit = of_another", ".ui = valued",
+                                                                     ".tick = plain", ".draw = plain"))]
+UNNAMED_OPTIONS = [
+    "rkn_draw_rect(1, 2, 3, 4)", "rkn_draw_circle(.5f, 2)", 'rkn_draw_text("Hello", 10, 10)', "rkn_animate(rkn_entity_create(), 1)",
+    "rkn_level_style(rkn_entity_create(), 1)", "RKN_MAKE(rkn_rect_desc, RKN_RECT_DEFAULTS, 1)", "rkn_timer_start(1, plain, 5)",
+    'rkn_subscribe(scored, on_scored, "hud")', 'rkn_scene_switch(game, "cave")', 'rkn_ui_label("Score: %d", 1)',
+    'rkn_ui_slider("Size", &g->size, 0, 10)']
+
 
 def check_syntax(compiler, *words, include=INCLUDE):
     return subprocess.run([compiler, "-fsyntax-only", f"-I{include}", *map(str, words)], capture_output=True, text=True)
@@ -22,6 +63,34 @@ class Api(support.Case):
         for command in (["gcc", "-std=c17", *STRICT], ["clang", "-std=c17", *STRICT],
                         ["g++", "-xc++", "-std=c++20", "-Wall", "-Wextra", "-Werror"]):
             self.assertEqual(check_syntax(*command, *sources).stderr, "", command[0])
+
+    def calling(self, calls):
+        body = "".join(f"{call};\n" for call in calls)
+        return self.write("source.c", f'{CALLBACKS}void calls(game *g) {{\n{body}}}\n')
+
+    def errors_by_call(self, calls, *command):
+        """Each is compiled alone, so that one error cannot stand in for another."""
+        return {call: re.findall("error: (.*)", check_syntax(*command, self.calling([call])).stderr) for call in calls}
+
+    def test_right_calls_compile_without_a_word(self):
+        for compiler in ("gcc", "clang"):
+            self.assertEqual(check_syntax(compiler, "-std=c17", *STRICT, "-Wno-padded",
+                                          self.calling(RIGHT_IN_BOTH_LANGUAGES + RIGHT_IN_C)).stderr, "")
+        for compiler in ("g++", "clang++"):
+            self.assertEqual(check_syntax(compiler, "-xc++", "-std=c++20", "-Wall", "-Wextra",
+                                          self.calling(RIGHT_IN_BOTH_LANGUAGES)).stderr, "")
+
+    def test_a_callback_of_the_wrong_type_does_not_compile(self):
+        for command in (["gcc"], ["clang"], ["g++", "-xc++", "-std=c++20"]):
+            errors = self.errors_by_call(["rkn_timer_start(1, plain)", *WRONG_CALLBACKS], *command)
+            self.assertEqual([call for call in errors if errors[call]], WRONG_CALLBACKS, command[0])
+
+    def test_an_option_without_its_name_does_not_compile(self):
+        for compiler in ("gcc", "clang"):
+            for call, errors in self.errors_by_call(UNNAMED_OPTIONS, compiler).items():
+                self.assertIn("takes its options by name", "".join(errors[:1]), f"{compiler}: {call}")
+            self.assertIn("takes its text first", check_syntax(compiler, self.calling(['rkn_ui_button(.text = "Go")'])).stderr)
+            self.assertIn("takes its options by name", check_syntax(compiler, self.write("game.c", f"{CALLBACKS}RKN_GAME(game, plain);")).stderr)
 
     def test_a_game_can_be_written_in_cpp(self):
         source = ('#include <rekindle.h>\ntypedef struct { vec2s pos; } game;\n'

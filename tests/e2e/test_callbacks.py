@@ -18,8 +18,8 @@ static void on_scored(game *g, const scored *event, int64_t value) {
     fflush(stdout);
 }
 static void init(game *g) {
-    rkn_subscribe(scored, on_scored, .value = rkn_entity_to_value((rkn_entity){9, 3}));
-    rkn_timer_start(.seconds = 0.05f, .repeats = RKN_REPEAT_FOREVER, .fire = fire, .value = 7);
+    rkn_subscribe(scored, (on_scored, rkn_entity_to_value((rkn_entity){9, 3})));
+    rkn_timer_start(0.05f, (fire, 7), .repeats = RKN_REPEAT_FOREVER);
 }
 RKN_GAME(game, .init = init);
 """

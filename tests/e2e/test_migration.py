@@ -153,7 +153,7 @@ class Values(migrating.Case):
                 if (getenv("NEXT")) rkn_loader_offer(getenv("NEXT"), rkn_os_now_ns());
             }
             static void init(game *g) { rkn_subscribe(hit, on_hit); }
-            static void tick(game *g, float dt) { if (g->steps++ == 1) rkn_scene_switch(.name = "a", .enter = enter); }
+            static void tick(game *g, float dt) { if (g->steps++ == 1) rkn_scene_switch(game, .name = "a", .enter = enter); }
             RKN_GAME(game, .init = init, .tick = tick);"""
         self.compile(source, "old.so", '-DBUILD="old"', "-DFIELDS=int damage; const char *by;")
         new = self.compile(source, "new.so", '-DBUILD="new"', "-DFIELDS=const char *by; vec2s at; double damage;")

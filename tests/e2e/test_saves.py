@@ -15,7 +15,7 @@ static void fire(game *g) { g->fired++; }
 static void init(game *g) {
     puts("init");
     g->story = rkn_blob_load("story.txt");
-    rkn_timer_start(.seconds = 0.25f, .fire = fire);
+    rkn_timer_start(0.25f, fire);
 }
 static void tick(game *g, float dt) { g->ticks += rkn_blob_bytes(g->story).size * rkn_random_int(1, 1); }
 RKN_GAME(game, .init = init, .tick = tick, .version = VERSION);

@@ -21,7 +21,7 @@ static void play(game *g, float dt) {
     printf("%(name)s %%s %%zu total %%g angry %%d\\n", rkn_scene_name(), sizeof(%(name)s), total, rkn_has(g->bat, angry));
     fflush(stdout);
 }
-static void init(game *g) { rkn_scene_switch(.name = "cave", .enter = enter, .tick = play); }
+static void init(game *g) { rkn_scene_switch(game, .name = "cave", .enter = enter, .tick = play); }
 RKN_GAME(game, .init = init);
 """
 

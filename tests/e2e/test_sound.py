@@ -48,10 +48,10 @@ static void in_cave(game *g, float dt) {
 #ifdef HUM
     g->hum = rkn_sound_play(.sound = rkn_sound_load("ramp.wav"), .loop = true);
     rkn_log_info("hum in the cave: %d", rkn_voice_playing(g->hum));
-    rkn_scene_switch(.name = "field");
+    rkn_scene_switch(game, .name = "field");
 #endif
 }
-static void init(game *g) { rkn_scene_switch(.name = "cave", .tick = in_cave); }
+static void init(game *g) { rkn_scene_switch(game, .name = "cave", .tick = in_cave); }
 static void tick(game *g, float dt) {
 #ifdef HUM
     if (rkn_scene_switches() == 2) rkn_log_info("hum in the field: %d", rkn_voice_playing(g->hum));

@@ -59,7 +59,7 @@ static void enter(game *g) {
     g->coin = rkn_spawn(rkn_vec2(20, 4));
     rkn_animate(g->coin, .tag = "spin", .sheet = rkn_sheet_load("asset:/coin.json"));
     rkn_add(g->coin, rkn_body, .box = {0, 0, 8, 8});
-    rkn_timer_start(.fire = score, .value = 10, .seconds = 0.03F, .repeats = 100);
+    rkn_timer_start(0.03F, (score, 10), .repeats = 100);
 }
 
 static void init(game *g) {
@@ -71,7 +71,7 @@ static void init(game *g) {
     if (g->notes) *g->notes = (note){.next = g->notes, .text = "first"};
     rkn_subscribe(scored, on_scored);
     rkn_subscribe(rkn_save_event, on_saved);
-    rkn_scene_switch(.name = "field", .preload = "asset:/level.tmx, asset:/coin.json", .enter = enter);
+    rkn_scene_switch(game, .name = "field", .preload = "asset:/level.tmx, asset:/coin.json", .enter = enter);
 }
 
 static void ui(game *g, float dt) {

@@ -108,6 +108,6 @@ void enter_level(game *g) {
     }
     rkn_subscribe(rkn_level_loaded, populate);
     g->level = rkn_level_spawn(.map = g->map, .name = info.name, .solid = "Walls", .tags = "spikes");
-    g->arrival = rkn_timer_start(.seconds = 2.5F);
+    g->arrival = rkn_timer_start(2.5F, NULL);
     rkn_log_info("entered the %s", info.name);
 }

@@ -1,4 +1,4 @@
-// Effects and music by name, and the player's volumes.
+// Effects and music by name.
 #include "game.h"
 
 #define MUSIC_VOLUME 0.5F

@@ -93,7 +93,7 @@ static void stomp(const game *g, rkn_entity entity, vec2s pos) {
     if (flattens) rkn_animate(entity, .tag = "squashed");
     rkn_remove(entity, enemy);
     rkn_remove(entity, rkn_body);
-    rkn_timer_start(.seconds = flattens ? 0.5F : 0.05F, .fire = vanish, .value = rkn_entity_to_value(entity));
+    rkn_timer_start(flattens ? 0.5F : 0.05F, (vanish, rkn_entity_to_value(entity)));
 
     launch_hero(g, STOMP_SPEED, true);
     burst_sparks(moved(pos, 0, -10), 10, 70, CREAM);

@@ -85,7 +85,7 @@ static void tick_level(game *g, float dt) {
 
 // The first level whose beacon is dark.
 void go_to_level(const game *g) {
-    rkn_scene_switch(.name = "level", .enter = enter_level, .tick = tick_level, .draw = draw_hud,
+    rkn_scene_switch(game, .name = "level", .enter = enter_level, .tick = tick_level, .draw = draw_hud,
                      .preload = rkn_text_format("%s, sprites/", map_path(g)), .delay = FADE_SECONDS);
 }
 
@@ -96,5 +96,5 @@ void win_level(game *g) {
     g->progress.scores[g->visit.number] = g->visit.score;
     g->progress.beacons_lit = g->visit.number + 1;
     rkn_save_write("progress", &g->progress);
-    rkn_timer_start(.seconds = 1.8F, .fire = show_results);
+    rkn_timer_start(1.8F, show_results);
 }

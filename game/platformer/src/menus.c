@@ -71,9 +71,9 @@ static void options_menu(game *g) {
 
 static void controls_menu(game *g) {
     rkn_ui_begin_panel(.title = "Controls", .modal = true, .width = 250);
-    rkn_ui_binding("Left", "move", RKN_PUSH_LEFT);
-    rkn_ui_binding("Right", "move", RKN_PUSH_RIGHT);
-    rkn_ui_binding("Down", "move", RKN_PUSH_DOWN);
+    rkn_ui_binding("Left", "move", .push = RKN_PUSH_LEFT);
+    rkn_ui_binding("Right", "move", .push = RKN_PUSH_RIGHT);
+    rkn_ui_binding("Down", "move", .push = RKN_PUSH_DOWN);
     rkn_ui_binding("Jump", "jump");
     rkn_ui_row(2);
     if (rkn_ui_button("Reset")) {

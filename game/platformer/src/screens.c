@@ -28,7 +28,7 @@ static void draw_title(const game *g) {
 }
 
 void go_to_title(void) {
-    rkn_scene_switch(.name = "title", .enter = enter_title, .draw = draw_title,
+    rkn_scene_switch(game, .name = "title", .enter = enter_title, .draw = draw_title,
                      .preload = "ui/, particles/, sprites/hero.json", .delay = FADE_SECONDS);
 }
 
@@ -51,8 +51,8 @@ static void enter_ending(game *g) {
     rkn_animate(beacon, .sheet = rkn_sheet_load("sprites/beacon.json"), .tag = "lit");
     set_alight(beacon, rkn_vec2(0, -42), 2.5F);
     start_weather("snow");
-    rkn_timer_start(.seconds = 0.7F, .fire = set_off_firework, .repeats = RKN_REPEAT_FOREVER);
-    rkn_timer_start(.seconds = 4, .fire = offer_to_leave);
+    rkn_timer_start(0.7F, set_off_firework, .repeats = RKN_REPEAT_FOREVER);
+    rkn_timer_start(4, offer_to_leave);
 }
 
 static void draw_ending(const game *g) {
@@ -75,5 +75,6 @@ static void draw_ending(const game *g) {
 }
 
 void go_to_ending(void) {
-    rkn_scene_switch(.name = "ending", .enter = enter_ending, .draw = draw_ending, .delay = FADE_SECONDS);
+    rkn_scene_switch(game, .name = "ending", .enter = enter_ending, .draw = draw_ending,
+                     .delay = FADE_SECONDS);
 }

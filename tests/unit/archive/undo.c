@@ -97,7 +97,7 @@ static void a_history_keeps_to_its_budget_and_is_saved(void **unused) {
 static void move(void) {
     assert_true(rkn_undo_mark_world());
     state()->boards[0].version++;
-    state()->timer = rkn_timer_start(.seconds = 100);
+    state()->timer = rkn_timer_start(100, NULL);
 }
 
 static void go_back(void) { assert_true(rkn_undo_world()); }

@@ -77,9 +77,9 @@ static void a_handler_gets_what_is_published_while_it_is_subscribed(void **unuse
 static void add_to(game *g, const pong *event, int64_t which) { g->totals[which] += event->copies; }
 
 static void subscribe_totals(void) {
-    rkn_subscribe(pong, add_to, .value = 0, .group = "");
+    rkn_subscribe(pong, (add_to, 0), .group = "");
     rkn_events_use_group("level");
-    rkn_subscribe(pong, add_to, .value = 1);
+    rkn_subscribe(pong, (add_to, 1));
     rkn_publish(pong, 1);
 }
 

@@ -79,7 +79,7 @@ static void destroying_a_body_ends_its_contacts(void **unused) {
     assert_heard(2, 1);
 }
 
-static void to_next_scene(void) { rkn_scene_switch(.name = "next"); }
+static void to_next_scene(void) { rkn_scene_switch(game, .name = "next"); }
 
 static void a_new_scene_hears_nothing_of_the_old(void **unused) {
     engine_start(NULL);

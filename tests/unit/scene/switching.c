@@ -30,7 +30,7 @@ static void enter_town(game *g) {
     g->crate = rkn_spawn(rkn_vec2(0, 0));
     g->hero = rkn_spawn(rkn_vec2(0, 0));
     rkn_add(g->hero, rkn_persistent);
-    rkn_timer_start(.seconds = 0.5F, .fire = on_timer);
+    rkn_timer_start(0.5F, on_timer);
     rkn_subscribe(bell, on_bell);
 }
 
@@ -41,9 +41,9 @@ static void enter_cave(game *g) {
     rkn_blob_load("shared.txt");
 }
 
-static void to_town(void) { rkn_scene_switch(.name = "town", .enter = enter_town, .exit = leave_town); }
+static void to_town(void) { rkn_scene_switch(game, .name = "town", .enter = enter_town, .exit = leave_town); }
 static void to_cave(void) {
-    rkn_scene_switch(.name = "cave", .enter = enter_cave, .preload = "blob cave.txt");
+    rkn_scene_switch(game, .name = "cave", .enter = enter_cave, .preload = "blob cave.txt");
 }
 static void ring(void) { rkn_publish(bell, 0); }
 
@@ -111,7 +111,7 @@ static void a_replaced_request_lets_go_of_its_loads(void **unused) {
 
 static void load_and_leave(void) {
     rkn_blob_load("cave.txt");
-    rkn_scene_switch(.name = "menu");
+    rkn_scene_switch(game, .name = "menu");
 }
 
 static void the_old_scenes_loads_are_cancelled(void **unused) {
@@ -122,7 +122,7 @@ static void the_old_scenes_loads_are_cancelled(void **unused) {
 }
 
 static void fade_to_menu(void) {
-    rkn_scene_switch(.name = "menu", .delay = 0.5F, .preload = "blob missing.txt");
+    rkn_scene_switch(game, .name = "menu", .delay = 0.5F, .preload = "blob missing.txt");
 }
 
 static void a_delay_runs_out_although_asked_for_in_every_step(void **unused) {
@@ -139,7 +139,7 @@ static void play_ui(game *g, float dt) { tell(g, 'u'); }
 static void play_tick(game *g, float dt) { tell(g, dt == RKN_DT ? 'k' : '?'); }
 static void play_draw(const game *g) { draws++; }
 static void to_play(void) {
-    rkn_scene_switch(.name = "play", .ui = play_ui, .tick = play_tick, .draw = play_draw);
+    rkn_scene_switch(game, .name = "play", .ui = play_ui, .tick = play_tick, .draw = play_draw);
 }
 
 static void a_scene_has_callbacks_of_its_own(void **unused) {
@@ -150,7 +150,7 @@ static void a_scene_has_callbacks_of_its_own(void **unused) {
     assert_int_equal(draws, 3);
 }
 
-static void nameless(void) { assert_false(rkn_scene_switch(.enter = enter_cave)); }
+static void nameless(void) { assert_false(rkn_scene_switch(game, .enter = enter_cave)); }
 
 static void wrong_requests_are_refused(void **unused) {
     engine_start(NULL);
@@ -169,14 +169,14 @@ static void enter_level(game *g) {
         rkn_entity torch = rkn_spawn(rkn_vec2((float)i * 16, 10));
         rkn_add(torch, rkn_body, .box = {0, 0, 10, 10});
         rkn_add(torch, rkn_emitter, .rate = 120);
-        rkn_timer_start(.seconds = 5, .fire = on_timer);
+        rkn_timer_start(5, on_timer);
     }
     g->own = rkn_blob_load(rkn_scene_switches() % 2 ? "town.txt" : "cave.txt");
     rkn_subscribe(bell, on_bell);
 }
 
 static void to_level(void) {
-    rkn_scene_switch(.name = rkn_scene_switches() % 2 ? "one" : "two", .enter = enter_level);
+    rkn_scene_switch(game, .name = rkn_scene_switches() % 2 ? "one" : "two", .enter = enter_level);
 }
 
 static size_t bytes_after_switches(int count) {

@@ -184,7 +184,7 @@ static void a_piece_that_is_saved_anew_goes_on_from_its_place(void **unused) {
 
 static unsigned scenes_entered;
 
-static void enter(int *unused) {
+static void enter(void *unused) {
     const char *piece = scenes_entered++ % 2 ? "a.wav" : "b.wav";
     rkn_music_play(.path = piece, .fade = 0.1F);
     rkn_attach_voice(rkn_spawn(rkn_vec2(0, 0)), rkn_sound_play(.sound = rkn_sound_load(piece), .loop = true));
@@ -192,9 +192,8 @@ static void enter(int *unused) {
     rkn_add(rkn_spawn(rkn_vec2(0, 0)), rkn_emitter, .rate = 600);
 }
 
-ACTION(switch_scene,
-       rkn_scene_switch(.name = "room", .preload = "effect.wav", .enter = __extension__(const void *) enter))
-ACTION(leave, rkn_scene_switch(.name = "void"), rkn_music_stop(0), rkn_asset_release_group("test"))
+ACTION(switch_scene, rkn_scene_switch(void, .name = "room", .preload = "effect.wav", .enter = enter))
+ACTION(leave, rkn_scene_switch(void, .name = "void"), rkn_music_stop(0), rkn_asset_release_group("test"))
 
 static size_t bytes_of_sound(void) {
     rkn_memory_stats stats;

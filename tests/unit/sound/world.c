@@ -208,7 +208,7 @@ static void a_voice_stops_with_its_entity(void **unused) {
     assert_true(rkn_voice_playing(free_voice));
 }
 
-ACTION(switch_scene, rkn_scene_switch(.name = "room"))
+ACTION(switch_scene, rkn_scene_switch(game, .name = "room"))
 
 static void a_scene_ends_its_own_voices_but_not_the_music(void **unused) {
     start();

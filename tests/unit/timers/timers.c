@@ -21,10 +21,8 @@ static void count(game *g, int64_t which) {
     g->last_tick = rkn_time_ticks();
 }
 
-#define start_counter(index, ...) rkn_timer_start(.fire = count, .value = (index), __VA_ARGS__)
-
 static float seconds;
-static void start_once(void) { state()->timer = start_counter(0, .seconds = seconds); }
+static void start_once(void) { state()->timer = rkn_timer_start(seconds, (count, 0)); }
 
 static void a_timer_fires_once_in_the_tick_when_its_time_has_passed(void **unused) {
     static const struct {
@@ -44,10 +42,10 @@ static void a_timer_fires_once_in_the_tick_when_its_time_has_passed(void **unuse
 }
 
 static void start_repeating(void) {
-    start_counter(0, .seconds = 0.025F, .repeats = RKN_REPEAT_FOREVER);
-    start_counter(1, .seconds = 0.004F, .repeats = RKN_REPEAT_FOREVER);
-    start_counter(2, .seconds = 0.5F, .repeats = 2);
-    start_counter(3, .seconds = 0, .repeats = RKN_REPEAT_FOREVER);
+    rkn_timer_start(0.025F, (count, 0), .repeats = RKN_REPEAT_FOREVER);
+    rkn_timer_start(0.004F, (count, 1), .repeats = RKN_REPEAT_FOREVER);
+    rkn_timer_start(0.5F, (count, 2), .repeats = 2);
+    rkn_timer_start(0, (count, 3), .repeats = RKN_REPEAT_FOREVER);
 }
 
 static void repeating_timers_do_not_drift(void **unused) {
@@ -58,8 +56,8 @@ static void repeating_timers_do_not_drift(void **unused) {
 }
 
 static void start_both_clocks(void) {
-    start_counter(0, .seconds = 0.5F, .repeats = RKN_REPEAT_FOREVER);
-    start_counter(1, .seconds = 0.5F, .repeats = RKN_REPEAT_FOREVER, .clock = RKN_CLOCK_REAL);
+    rkn_timer_start(0.5F, (count, 0), .repeats = RKN_REPEAT_FOREVER);
+    rkn_timer_start(0.5F, (count, 1), .repeats = RKN_REPEAT_FOREVER, .clock = RKN_CLOCK_REAL);
     rkn_time_set_paused(true);
 }
 
@@ -81,14 +79,14 @@ static void only_world_timers_follow_pause_and_scale(void **unused) {
 static void spell(game *g, int64_t letter) {
     g->order[strlen(g->order)] = (char)letter;
     if (letter == 'c') assert_true(rkn_timer_cancel(g->timer));
-    if (letter == 'c') rkn_timer_start(.fire = spell, .value = 'z');
+    if (letter == 'c') rkn_timer_start(0, (spell, 'z'));
 }
 
 static void start_close_together(void) {
-    rkn_timer_cancel(rkn_timer_start(.seconds = 1));
-    rkn_timer_start(.seconds = 0.010F, .fire = spell, .value = 'b');
-    rkn_timer_start(.seconds = 0.010F, .fire = spell, .value = 'c');
-    state()->timer = rkn_timer_start(.seconds = 0.004F, .fire = spell, .value = 'a', .repeats = 9);
+    rkn_timer_cancel(rkn_timer_start(1, NULL));
+    rkn_timer_start(0.010F, (spell, 'b'));
+    rkn_timer_start(0.010F, (spell, 'c'));
+    state()->timer = rkn_timer_start(0.004F, (spell, 'a'), .repeats = 9);
 }
 
 static void timers_fire_by_time_then_by_start_and_can_cancel_each_other(void **unused) {
@@ -101,7 +99,7 @@ static void timers_fire_by_time_then_by_start_and_can_cancel_each_other(void **u
     assert_false(rkn_timer_cancel(state()->timer));
 }
 
-static void start_countdown(void) { state()->timer = rkn_timer_start(.seconds = 2); }
+static void start_countdown(void) { state()->timer = rkn_timer_start(2, NULL); }
 
 static void a_countdown_tells_what_is_left(void **unused) {
     engine_start(NULL);
@@ -117,11 +115,11 @@ static void a_countdown_tells_what_is_left(void **unused) {
 }
 
 static void start_in_groups(void) {
-    start_counter(0, .seconds = 1);
+    rkn_timer_start(1, (count, 0));
     rkn_timers_use_group("level");
-    start_counter(1, .seconds = 1);
-    start_counter(2, .seconds = 1, .group = "hud");
-    start_counter(3, .seconds = 1, .group = "");
+    rkn_timer_start(1, (count, 1));
+    rkn_timer_start(1, (count, 2), .group = "hud");
+    rkn_timer_start(1, (count, 3), .group = "");
 }
 
 static void release_level(void) { rkn_timers_release_group("level"); }

@@ -110,7 +110,7 @@ static void enter_playground(game *g) {
 
 static void init(game *g) {
     (void)g;
-    rkn_scene_switch(.name = "playground", .enter = enter_playground);
+    rkn_scene_switch(game, .name = "playground", .enter = enter_playground);
 }
 
 static void throw_ball(vec2s from) {
