@@ -2,6 +2,7 @@
 #include "level.h"
 
 #include <rekindle/log.h>
+#include <rekindle/loop.h>
 #include <rekindle/str.h>
 
 #include <string.h>
@@ -22,7 +23,12 @@ static void *find(const rkn_block *block, uint64_t key) {
     return index ? (uint8_t *)block->items + *index * block->stride : NULL;
 }
 
-static void *find_or_add(rkn_block *block, uint64_t key) {
+static void *find_to_change(rkn_block *block, uint64_t key) {
+    if (rkn_loop_phase() == RKN_PHASE_DRAW) {
+        (void)rkn_fail("a level cannot be changed from draw, which changes nothing: do it in tick");
+        rkn_log_error("%s", rkn_error());
+        return NULL;
+    }
     void *found = find(block, key);
     if (found || !rkn_block_resize(block, block->count + 1)) return found;
     if (!rkn_map_put(&tilemaps->places, key, block->count - 1)) rkn_block_resize(block, block->count - 1);
@@ -79,7 +85,7 @@ static const level_patch *find_patch(const level_view *view, const map_layer *la
 
 bool edits_set_tile(rkn_entity level, const char *layer, int32_t column, int32_t row, rkn_tile tile) {
     level_patch *patch =
-        find_or_add(tilemaps->patches, key_of(level, layer, chunk_of(column), chunk_of(row)));
+        find_to_change(tilemaps->patches, key_of(level, layer, chunk_of(column), chunk_of(row)));
     if (!patch) return false;
     pictures_outdate();
     patch->level = level;
@@ -97,7 +103,7 @@ const level_style *edits_style(rkn_entity level, const char *layer_name, const c
 }
 
 bool edits_set_style(level_style style) {
-    level_style *kept = find_or_add(tilemaps->styles, style_key(&style));
+    level_style *kept = find_to_change(tilemaps->styles, style_key(&style));
     if (kept) *kept = style;
     return kept != NULL;
 }

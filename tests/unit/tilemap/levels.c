@@ -219,6 +219,19 @@ static void edits_change_picture_and_collision_and_are_saved(void **state) {
     rkn_buffer_free(&after);
 }
 
+static void change_in_draw(void) {
+    assert_false(rkn_level_set_tile(G->level, "ground", 0, 3, 0));
+    assert_false(rkn_level_style(G->level, .name = "ground", .tint = RKN_CLEAR));
+    assert_false(rkn_level_hide_object(G->level, "1"));
+}
+
+static void draw_cannot_change_a_level(void **state) {
+    start_cave();
+    shoot(change_in_draw);
+    assert_logged("a level cannot be changed from draw");
+    assert_pixel(8, 56, RED);
+}
+
 static void remove_level(void) { rkn_entity_destroy(G->level); }
 
 static void a_level_takes_its_collision_and_edits_along(void **state) {
@@ -401,6 +414,7 @@ TESTS(cmocka_unit_test(properties_keep_their_types), cmocka_unit_test(one_query_
       cmocka_unit_test(tile_object_stands_on_its_position),
       cmocka_unit_test(triangles_are_slopes_and_follow_their_flips),
       cmocka_unit_test(edits_change_picture_and_collision_and_are_saved),
+      cmocka_unit_test(draw_cannot_change_a_level),
       cmocka_unit_test(a_level_takes_its_collision_and_edits_along),
       cmocka_unit_test(slips_in_tags_and_level_names_are_named),
       cmocka_unit_test(ldtk_gives_values_tiles_entities_and_fields),
