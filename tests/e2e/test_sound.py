@@ -46,7 +46,8 @@ typedef struct { rkn_voice hum; } game;
 static void in_cave(game *g, float dt) {
     rkn_log_info("in the cave");
 #ifdef HUM
-    g->hum = rkn_sound_play(.sound = rkn_sound_load("ramp.wav"), .loop = true);
+    rkn_sound hum = rkn_sound_create(.name = "hum", .samples = (float[]){0}, .frames = 1);
+    g->hum = rkn_sound_play(.sound = hum, .loop = true);
     rkn_log_info("hum in the cave: %d", rkn_voice_playing(g->hum));
     rkn_scene_switch(game, .name = "field");
 #endif
