@@ -25,8 +25,11 @@ static void note_world(void) { save->has_world = true; }
 static void save_at_exit(void) {
     const char *path = rkn_loop_launch()->save;
     if (!path || save->load_failed) return;
-    bool good = (save->has_world || rkn_fail("%s: the game never started", path)) &&
-                (rkn_encode_world(&save->bytes, 0) || rkn_fail("%s: %s", path, rkn_error())) &&
+    if (!save->has_world) {
+        rkn_log_warn("%s is not written: the game never started", path);
+        return;
+    }
+    bool good = (rkn_encode_world(&save->bytes, 0) || rkn_fail("%s: %s", path, rkn_error())) &&
                 rkn_os_replace(path, save->bytes.data, save->bytes.size, NULL);
     if (good) return;
     rkn_log_error("cannot write the save: %s", rkn_error());

@@ -140,6 +140,15 @@ class Host(support.Case):
             self.assertLess(run.output.rindex("stopped"), run.output.index("released"))
         self.assertEqual(os.listdir(self.folder / "tmp"), [])
 
+    def test_a_signal_before_the_game_has_started_is_no_failure_and_spares_the_save(self):
+        self.write("game.c", "broken")
+        kept = self.write("kept.save", "earlier")
+        run = self.start("dev", "game.c", "--headless", "--set", "modules.render=null", "--save", kept,
+                         "--record", "a.replay", "--screenshot", "a.png", "--hash")
+        run.wait_for("waiting for a save")
+        self.assertEqual(run.stop(signal.SIGINT), 0)
+        self.assertEqual(kept.read_text(), "earlier")
+
     def test_a_later_signal_ends_a_game_that_is_stuck(self):
         module = self.compile(game('puts("stuck"); fflush(stdout); for (;;) {}'))
         run = self.start(module, *QUICK, "--set", "fault.hang_seconds=0")
