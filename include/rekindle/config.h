@@ -58,6 +58,7 @@ RKN_INLINE double rkn_config_number(const char *key) { return rkn_config_table()
 RKN_INLINE vec2s rkn_config_size(const char *key) { return rkn_config_table()->size(key); }
 
 // The whole keys of a section that have a value or a default, in alphabetical order; NULL past the last.
+// With a null section, those of all sections.
 RKN_INLINE const char *rkn_config_key_at(const char *section, size_t index) {
     return rkn_config_table()->key_at(section, index);
 }

@@ -110,7 +110,7 @@ RKN_INLINE bool rkn_os_read_all(const char *path, size_t max_size, rkn_buffer *c
 }
 
 // Atomic and durable: the path holds the old file or the whole new one. With a `backup_path`, the old one
-// goes there.
+// goes there. Of a link, the file that it leads to is replaced.
 RKN_INLINE bool rkn_os_replace(const char *path, const void *data, size_t size, const char *backup_path) {
     return rkn_os_table()->replace(path, data, size, backup_path);
 }

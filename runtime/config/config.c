@@ -8,6 +8,7 @@
 #include <string.h>
 
 #define CONFIG_RECORD RKN_RECORD_KIND('C', 'O', 'N', 'F')
+#define KEY_RECORD RKN_RECORD_KIND('C', 'K', 'E', 'Y')
 #define FILE_NAME "rekindle.ini"
 
 static struct {
@@ -25,14 +26,14 @@ bool config_was_to_blame(void) {
     return was;
 }
 
-static const config_entry *find_in(const config_entries *entries, const char *key) {
-    rkn_array_each (entry, entries)
-        if (rkn_equal_nocase(entry->key, key)) return entry;
+const config_entry *config_find_in(const config_entries *entries, const char *key) {
+    for (size_t i = entries->count; i-- > 0;)
+        if (rkn_equal_nocase(entries->items[i].key, key)) return &entries->items[i];
     return NULL;
 }
 
-const config_entries *config_given(void) { return &config.given; }
-const config_entry *config_find(const char *key) { return find_in(&config.given, key); }
+config_entries *config_given(void) { return &config.given; }
+const config_entry *config_find(const char *key) { return config_find_in(&config.given, key); }
 
 static const char *project_file(void) {
     return launch_options.config ? launch_options.config : platform_absolute(launch.project, FILE_NAME);
@@ -49,9 +50,10 @@ static bool read_command_line_layer(config_entries *entries) {
     rkn_array_each (setting, &launch_options.settings) {
         size_t size = strcspn(*setting, "=");
         const char *value = *setting + size + 1;
-        config_entry entry = {config_clean_key(*setting, size), rkn_intern(value + strspn(value, " ")),
-                              "--set", NULL};
-        if (!config_set(entries, entry)) return false;
+        config_entry entry = {.key = config_clean_key(*setting, size),
+                              .value = rkn_intern(value + strspn(value, " ")),
+                              .place = "--set"};
+        if (!rkn_array_push(entries, entry)) return false;
     }
     return true;
 }
@@ -63,21 +65,31 @@ static bool read_user_layer(config_entries *entries) {
     if (wanted && !ini_read(user_file(), user_file(), &own))
         rkn_log_warn("%s; the rest is ignored", rkn_error());
     bool good = true;
-    rkn_array_each (entry, &own) good = good && config_set(entries, *entry);
-    rkn_array_each (entry, &config.unwritten) good = good && config_set(entries, *entry);
+    rkn_array_each (entry, &own) {
+        entry->is_users = true;
+        good = good && rkn_array_push(entries, *entry);
+    }
+    rkn_array_each (entry, &config.unwritten) good = good && rkn_array_push(entries, *entry);
     rkn_array_free(&own);
     return good;
 }
 
+// The name tells where the user's file is, so it comes from the other layers.
+static bool name_game(config_entries *entries) {
+    size_t project_count = entries->count;
+    if (!read_command_line_layer(entries)) return false;
+    const config_entry *given = config_find_in(entries, "game.name");
+    const char *name = given && *given->value ? given->value : NULL;
+    entries->count = project_count;
+    if (!launch.game_id) launch_name_user_folders(name ? name : launch_default_name());
+    config_entry fallback = {
+        .key = rkn_intern("game.name"), .value = launch_default_name(), .place = "default"};
+    return name || rkn_array_push(entries, fallback);
+}
+
 static bool read_layers(config_entries *entries) {
-    if (!read_project_layer(entries) || !read_command_line_layer(entries)) return false;
-    const config_entry *name = find_in(entries, "game.name");
-    if (name && !*name->value) name = NULL;
-    if (!launch.game_id) launch_name_user_folders(name ? name->value : launch_default_name());
-    if (!name &&
-        !config_set(entries, (config_entry){rkn_intern("game.name"), launch_default_name(), "default", NULL}))
-        return false;
-    return read_user_layer(entries) && read_command_line_layer(entries) && settings_check(entries);
+    return read_project_layer(entries) && name_game(entries) && read_user_layer(entries) &&
+           read_command_line_layer(entries) && settings_check(entries);
 }
 
 bool config_load(void) {
@@ -107,15 +119,15 @@ static const char *current_text(const char *key) {
     return entry ? entry->value : setting && setting->fallback ? rkn_intern(setting->fallback) : "";
 }
 
-static const char *text(const char *key) {
-    if (!rkn_loop_in_step()) return current_text(key);
-    uint64_t question = rkn_hash(key, strlen(key));
+static const char *recorded(uint32_t kind, uint64_t question, const char *live) {
     rkn_bytes answer;
-    if (rkn_journal_recall(CONFIG_RECORD, question, &answer))
-        return rkn_intern_bytes(answer.data, answer.size);
-    const char *value = current_text(key);
-    rkn_journal_note(CONFIG_RECORD, question, (rkn_bytes){value, strlen(value)});
-    return value;
+    if (rkn_journal_recall(kind, question, &answer)) return rkn_intern_bytes(answer.data, answer.size);
+    rkn_journal_note(kind, question, (rkn_bytes){live, strlen(live)});
+    return live;
+}
+
+static const char *text(const char *key) {
+    return recorded(CONFIG_RECORD, rkn_hash(key, strlen(key)), current_text(key));
 }
 
 // A key that nobody declared is read as the kind that is asked for.
@@ -140,12 +152,11 @@ static vec2s size(const char *key) {
 }
 
 static void keep_if_next(const char **next, const char *key, const char *section, const char *after) {
-    size_t length = strlen(section);
-    if (strncmp(key, section, length) != 0 || key[length] != '.' || strcmp(key, after) <= 0) return;
-    if (!*next || strcmp(key, *next) < 0) *next = key;
+    if (section && (strncmp(key, section, strlen(section)) != 0 || key[strlen(section)] != '.')) return;
+    if (strcmp(key, after) > 0 && (!*next || strcmp(key, *next) < 0)) *next = key;
 }
 
-static const char *key_at(const char *section, size_t index) {
+static const char *current_key_at(const char *section, size_t index) {
     const char *key = "";
     for (size_t skipped = 0; key && skipped <= index; skipped++) {
         const char *next = NULL;
@@ -156,7 +167,13 @@ static const char *key_at(const char *section, size_t index) {
                 keep_if_next(&next, setting->key, section, key);
         key = next;
     }
-    return key ? rkn_intern(key) : NULL;
+    return key ? rkn_intern(key) : "";
+}
+
+static const char *key_at(const char *section, size_t index) {
+    uint64_t question = (section ? rkn_hash(section, strlen(section)) : 0) + index;
+    const char *key = recorded(KEY_RECORD, question, current_key_at(section, index));
+    return *key ? key : NULL;
 }
 
 static const char *place(const char *key) {
@@ -180,20 +197,22 @@ static bool store_entry(config_entry entry) {
     if (!launch.has_ticks && !launch.replay) return ini_store(user_file(), entry.key, entry.value);
     for (size_t i = config.unwritten.count; i-- > 0;)
         if (config.unwritten.items[i].key == entry.key) rkn_array_remove(&config.unwritten, i);
-    return !entry.value || config_set(&config.unwritten, entry);
+    return !entry.value || rkn_array_push(&config.unwritten, entry);
 }
 
 static bool store(const char *key, const char *value) {
     if (rkn_loop_rerunning()) return true;
-    config_entry entry = {config_clean_key(key, strlen(key)), value ? rkn_intern(value) : NULL, user_file(),
-                          launch.user_config};
+    config_entry entry = {.key = config_clean_key(key, strlen(key)),
+                          .value = value ? rkn_intern(value) : NULL,
+                          .place = user_file(),
+                          .folder = launch.user_config};
     if (!store_entry(entry)) {
         config.to_blame = false;
         rkn_log_error("%s", rkn_error());
         return false;
     }
     reload();
-    return !value || strcmp(place(entry.key), "--set") == 0 || config_set(&config.given, entry);
+    return !value || strcmp(place(entry.key), "--set") == 0 || rkn_array_push(&config.given, entry);
 }
 
 const rkn_config_api config_table = {

@@ -11,8 +11,10 @@ typedef struct {
     const char *value;
     const char *place;
     const char *folder; // What a relative path in the value starts from; NULL for the working directory.
+    bool is_users;
 } config_entry;
 
+// The weakest layer first, so the last entry of a key is the one that counts.
 typedef rkn_array(config_entry) config_entries;
 
 // config.c
@@ -22,7 +24,8 @@ extern const rkn_config_api config_table;
 // Reads every layer and checks it against the settings declared so far. On failure the old values stay.
 bool config_load(void);
 bool config_take_reload_request(void);
-const config_entries *config_given(void);
+config_entries *config_given(void);
+const config_entry *config_find_in(const config_entries *entries, const char *key);
 const config_entry *config_find(const char *key); // Never a default.
 void config_release(void);
 
@@ -32,9 +35,8 @@ bool config_was_to_blame(void);
 
 // ini.c
 
-bool config_set(config_entries *entries, config_entry entry);
 const char *config_clean_key(const char *key, size_t size);
-bool ini_read(const char *path, const char *shown_name, config_entries *entries);
+bool ini_read(const char *path, const char *shown_name, config_entries *layer);
 
 // Rewrites one key of a file and keeps the rest as it was. A null value removes the key.
 bool ini_store(const char *path, const char *key, const char *value);
@@ -48,7 +50,7 @@ typedef struct {
 
 // Checks the given values against these settings, and if they hold, remembers them.
 bool settings_declare(const rkn_setting *settings);
-bool settings_check(const config_entries *entries);
+bool settings_check(config_entries *entries); // A bad value of the user's own is dropped, with a warning.
 const rkn_setting *settings_find(const char *key);
 const rkn_setting *settings_at(size_t index);
 bool setting_parse(const rkn_setting *setting, const char *text, setting_value *value);

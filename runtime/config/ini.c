@@ -3,6 +3,7 @@
 
 #include "../platform/platform.h"
 
+#include <rekindle/controls.h>
 #include <rekindle/log.h>
 
 #include <string.h>
@@ -32,8 +33,7 @@ static bool ends_with(span text, const char *suffix) {
 }
 
 static span trim(span text) {
-    // With no-break, ideographic and zero-width spaces and a stray byte order mark, which come with pasted
-    // text.
+    // Pasted text brings no-break, ideographic and zero-width spaces, and stray byte order marks.
     static const char *const blanks[] = {" ",      "\t",     "\r",     "\n",    "\x1a",
                                          "\u00a0", "\u3000", "\u200b", "\ufeff"};
     for (size_t before = SIZE_MAX; span_size(text) != before;) {
@@ -129,14 +129,6 @@ static bool read_line(ini_reader *reader) {
     return true;
 }
 
-static void append_utf8(rkn_buffer *text, uint32_t point) {
-    size_t size = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-    uint8_t bytes[4];
-    for (size_t i = size - 1; i > 0; i--, point >>= 6) bytes[i] = (uint8_t)(0x80 | (point & 0x3f));
-    bytes[0] = (uint8_t)(size == 1 ? point : (0xf00U >> size) | point);
-    rkn_buffer_append(text, bytes, size);
-}
-
 // Notepad's "Unicode", and what > writes in Windows PowerShell.
 static bool convert_utf16(rkn_buffer *text) {
     const uint8_t *bytes = (const uint8_t *)text->data;
@@ -146,10 +138,10 @@ static bool convert_utf16(rkn_buffer *text) {
     uint32_t lead = 0;
     for (size_t at = 2; at + 1 < text->size; at += 2) {
         uint32_t unit = (uint32_t)bytes[at + high] << 8 | bytes[at + 1 - high];
-        if (unit >> 10 != 0x36)
-            append_utf8(&converted, lead && unit >> 10 == 0x37
-                                        ? 0x10000 + ((lead & 0x3ff) << 10) + (unit & 0x3ff)
-                                        : unit);
+        bool ends_pair = lead && unit >> 10 == 0x37;
+        uint32_t point = ends_pair ? 0x10000 + ((lead & 0x3ff) << 10) + (unit & 0x3ff) : unit;
+        char encoded[5];
+        if (unit >> 10 != 0x36) rkn_buffer_append(&converted, encoded, rkn_utf8_encode(point, encoded));
         lead = unit >> 10 == 0x36 ? unit : 0;
     }
     rkn_buffer_free(text);
@@ -163,34 +155,27 @@ static bool open_reader(const char *path, rkn_buffer *text, ini_reader *reader) 
     return opened;
 }
 
-bool config_set(config_entries *entries, config_entry entry) {
-    rkn_array_each (each, entries) {
-        if (each->key != entry.key) continue;
-        *each = entry;
-        return true;
-    }
-    return entries->count < MAX_KEYS ? rkn_array_push(entries, entry)
-                                     : rkn_fail("more than %d keys", MAX_KEYS);
+static bool add_entry(config_entries *layer, config_entry entry) {
+    const config_entry *earlier = config_find_in(layer, entry.key);
+    if (earlier && earlier->value != entry.value)
+        rkn_log_warn("%s: %s was already set at %s; the later value counts", entry.place, entry.key,
+                     earlier->place);
+    return layer->count < MAX_KEYS ? rkn_array_push(layer, entry) : rkn_fail("more than %d keys", MAX_KEYS);
 }
 
-bool ini_read(const char *path, const char *shown_name, config_entries *entries) {
+bool ini_read(const char *path, const char *shown_name, config_entries *layer) {
     rkn_buffer text = {0};
     ini_reader reader;
-    config_entries own = {0};
     bool good = open_reader(path, &text, &reader);
     while (good && span_size(reader.rest)) {
         good = read_line(&reader);
         if (good && !reader.key) continue;
-        config_entry entry = {reader.key, reader.value, rkn_intern_printf("%s:%u", shown_name, reader.number),
-                              platform_parent(path)};
-        rkn_array_each (earlier, &own)
-            if (good && earlier->key == entry.key && earlier->value != entry.value)
-                rkn_log_warn("%s: %s was already set at %s; the later value counts", entry.place, entry.key,
-                             earlier->place);
-        good = (good && config_set(&own, entry) && config_set(entries, entry)) ||
-               rkn_fail("%s: %s", entry.place, rkn_error());
+        config_entry entry = {.key = reader.key,
+                              .value = reader.value,
+                              .place = rkn_intern_printf("%s:%u", shown_name, reader.number),
+                              .folder = platform_parent(path)};
+        good = (good && add_entry(layer, entry)) || rkn_fail("%s: %s", entry.place, rkn_error());
     }
-    rkn_array_free(&own);
     rkn_buffer_free(&text);
     return good;
 }

@@ -113,16 +113,30 @@ static bool check_entry(const config_entry *entry, const rkn_setting *setting) {
     if (!setting ||
         (setting_parse(setting, entry->value, &value) && (!setting->check || setting->check(entry->value))))
         return true;
-    config_take_blame();
     return rkn_fail("%s: bad value \"%.200s\" for %s: %s", entry->place, entry->value, entry->key,
                     rkn_error());
 }
 
-bool settings_check(const config_entries *entries) {
-    rkn_array_each (entry, entries)
-        if (!check_entry(entry, settings_find(entry->key))) return false;
+// Against `settings`, or against all that are declared. An update of the game can make a player's stored
+// value bad, which must not keep it from starting.
+static bool check_entries(config_entries *entries, const rkn_setting *settings) {
+    for (size_t i = entries->count; i-- > 0;) {
+        const config_entry *entry = &entries->items[i];
+        const rkn_setting *best = settings ? NULL : settings_find(entry->key);
+        for (const rkn_setting *setting = settings; setting && setting->key; setting++)
+            prefer(&best, setting, entry->key);
+        if (entry != config_find_in(entries, entry->key) || check_entry(entry, best)) continue;
+        if (!entry->is_users) {
+            config_take_blame();
+            return false;
+        }
+        rkn_log_warn("%s; it is ignored", rkn_error());
+        rkn_array_remove(entries, i);
+    }
     return true;
 }
+
+bool settings_check(config_entries *entries) { return check_entries(entries, NULL); }
 
 static bool remember(const rkn_setting *setting) {
     rkn_array_each (each, &declared) {
@@ -135,12 +149,7 @@ static bool remember(const rkn_setting *setting) {
 
 bool settings_declare(const rkn_setting *settings) {
     if (!settings) return true;
-    rkn_array_each (entry, config_given()) {
-        const rkn_setting *best = NULL;
-        for (const rkn_setting *setting = settings; setting->key; setting++)
-            prefer(&best, setting, entry->key);
-        if (!check_entry(entry, best)) return false;
-    }
+    if (!check_entries(config_given(), settings)) return false;
     for (const rkn_setting *setting = settings; setting->key; setting++)
         if (!remember(setting)) return false;
     return true;

@@ -135,13 +135,8 @@ static bool write_in_place(const char *path, const void *data, size_t size) {
     return file && finish(file, os_write(file, data, size));
 }
 
-bool os_replace(const char *path, const void *data, size_t size, const char *backup_path) {
+static bool replace_by_rename(const char *path, const void *data, size_t size, const char *backup_path) {
     static atomic_uint serial;
-    rkn_os_kind kind = os_info(path, NULL, 0);
-    if (kind == RKN_OS_UNKNOWN) return false;
-    // A rename would put a plain file where /dev/stdout was.
-    if (kind == RKN_OS_OTHER) return write_in_place(path, data, size);
-
     rkn_buffer temporary = {0};
     if (!rkn_buffer_printf(&temporary, "%s.%d-%u.tmp", path, getpid(), serial++)) return false;
     rkn_os_file *file = open_as(temporary.data, path, O_WRONLY | O_CREAT | O_TRUNC, 0666);
@@ -155,6 +150,19 @@ bool os_replace(const char *path, const void *data, size_t size, const char *bac
     else
         unlink(temporary.data);
     rkn_buffer_free(&temporary);
+    return replaced;
+}
+
+// A rename would put a plain file where a link or /dev/stdout was.
+bool os_replace(const char *path, const void *data, size_t size, const char *backup_path) {
+    rkn_os_info info;
+    rkn_os_kind kind = os_info(path, &info, sizeof info);
+    if (kind == RKN_OS_UNKNOWN) return false;
+    if (kind == RKN_OS_OTHER) return write_in_place(path, data, size);
+    if (kind != RKN_OS_FILE || !info.is_link) return replace_by_rename(path, data, size, backup_path);
+    rkn_buffer target = {0};
+    bool replaced = os_real_path(path, &target) && replace_by_rename(target.data, data, size, backup_path);
+    rkn_buffer_free(&target);
     return replaced;
 }
 

@@ -1,18 +1,24 @@
 #include "engine.h"
 
+#include <rekindle/journal.h>
 #include <rekindle/os.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct {
     int unused;
 } game;
 
-RKN_GAME(game, RKN_SETTINGS({"rules.lives", "3", "", RKN_SETTING_INT, .min = 1, .max = 9},
-                            {"rules.speed", "1.5", "", .kind = RKN_SETTING_NUMBER},
-                            {"rules.mode", "easy", "", RKN_SETTING_CHOICE, .choices = "easy, hard"},
-                            {"rules.cheats", "no", "", .kind = RKN_SETTING_BOOL},
-                            {"rules.room", "1M", "", .kind = RKN_SETTING_BYTES}, {"words.*", .help = ""}));
+static const char *first_word;
+static void tick(game *g, float dt) { first_word = rkn_config_key_at("words", 0); }
+
+RKN_GAME(game, .tick = tick,
+         RKN_SETTINGS({"rules.lives", "3", "", RKN_SETTING_INT, .min = 1, .max = 9},
+                      {"rules.speed", "1.5", "", .kind = RKN_SETTING_NUMBER},
+                      {"rules.mode", "easy", "", RKN_SETTING_CHOICE, .choices = "easy, hard"},
+                      {"rules.cheats", "no", "", .kind = RKN_SETTING_BOOL},
+                      {"rules.room", "1M", "", .kind = RKN_SETTING_BYTES}, {"words.*", .help = ""}));
 
 #define USER_FILE "home/config/test/rekindle.ini"
 
@@ -70,6 +76,44 @@ static void later_layers_win(void **state) {
     assert_int_equal(rkn_config_int("rules.speed"), 5);
 }
 
+static void a_bad_value_of_the_users_gives_way_to_the_weaker_layers(void **state) {
+    engine_write_text("rekindle.ini", "[rules]\nlives = 4\nroom = plenty\n");
+    engine_write_text(USER_FILE, "[log]\nlevel = loud\n[rules]\nlives = 12\nmode = medium\nspeed = 5\n");
+    engine_start("--attended", "rules.room=2");
+    assert_logged("rekindle.ini:2: bad value \"loud\" for log.level");
+    assert_logged("rekindle.ini:4: bad value \"12\" for rules.lives: it must be from 1 to 9; it is ignored");
+    for (int reading = 0; reading < 2; reading++) {
+        assert_int_equal(rkn_config_int("rules.lives"), 4);
+        assert_string_equal(rkn_config_text("rules.mode"), "easy");
+        assert_int_equal(rkn_config_int("rules.speed"), 5);
+        rkn_config_reload();
+        engine_frames(1);
+    }
+}
+
+static void a_step_that_is_run_again_lists_the_keys_that_it_saw(void **state) {
+    engine_start("words.old=1");
+    engine_frames(1);
+    rkn_buffer journal = {0};
+    assert_true(rkn_buffer_append(&journal, rkn_journal_current().data, rkn_journal_current().size));
+    assert_true(rkn_config_store("words.new", "1"));
+    assert_true(rkn_loop_rerun_step((rkn_bytes){journal.data, journal.size}));
+    assert_string_equal(first_word, "words.old");
+    engine_frames(1);
+    assert_string_equal(first_word, "words.new");
+    rkn_buffer_free(&journal);
+}
+
+static void a_users_file_that_is_a_link_stays_one(void **state) {
+    engine_write_text("dotfiles/game.ini", "");
+    engine_write_text(USER_FILE, "");
+    assert_true(remove(engine_path(USER_FILE)) == 0 &&
+                symlink(engine_path("dotfiles/game.ini"), engine_path(USER_FILE)) == 0);
+    engine_start("--attended");
+    assert_true(rkn_config_store("rules.lives", "2"));
+    assert_file("dotfiles/game.ini", "[rules]\nlives = 2\n");
+}
+
 static void ticks_neither_read_nor_write_the_users_file(void **state) {
     start_in_layers(NULL);
     assert_int_equal(rkn_config_int("rules.speed"), 4);
@@ -125,7 +169,11 @@ static void an_unknown_key_suggests_the_nearest(void **state) {
 }
 
 TESTS(cmocka_unit_test(a_messy_file_reads_as_a_clean_one), cmocka_unit_test(utf16_reads_too),
-      cmocka_unit_test(later_layers_win), cmocka_unit_test(ticks_neither_read_nor_write_the_users_file),
+      cmocka_unit_test(later_layers_win),
+      cmocka_unit_test(a_bad_value_of_the_users_gives_way_to_the_weaker_layers),
+      cmocka_unit_test(a_step_that_is_run_again_lists_the_keys_that_it_saw),
+      cmocka_unit_test(a_users_file_that_is_a_link_stays_one),
+      cmocka_unit_test(ticks_neither_read_nor_write_the_users_file),
       cmocka_unit_test(storing_keeps_the_rest_of_the_users_file),
       cmocka_unit_test(a_bad_edit_names_its_line_and_changes_nothing),
       cmocka_unit_test(an_unknown_key_suggests_the_nearest))
