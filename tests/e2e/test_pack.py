@@ -37,6 +37,26 @@ flags = -Wno-unused-parameter
 libraries = -L{vendor} -lvendor -Wl,-rpath,{vendor}
 """
 
+READER = r"""#include <rekindle.h>
+#include <stdio.h>
+static const char *text(const char *path) { return rkn_file_read(path).data; }
+static void init(int *g) {
+    printf("%s|%s|%s|%s|%s|%zu|%d\n", rkn_config_text("game.name"), rkn_config_text("words.a"), rkn_config_text("words.b"),
+           text("who.txt"), text("mod.txt"), rkn_file_read("blank.bin").size, rkn_file_write("save:/seen", "", 0));
+}
+RKN_GAME(int, .init = init);
+"""
+
+ODD_CONFIG = """[words]
+a = 'a ; "b"'
+b = " c"
+[modules]
+render = null
+[mounts]
+asset = assets, save:/mods, patch
+save = saves
+"""
+
 
 @unittest.skipIf(support.SANITIZER, "a sanitized engine is not for shipping")
 class Packing(Case):
@@ -104,6 +124,20 @@ class Packing(Case):
         loaded = re.findall(r"calling init: (.*)", next(self.folder.glob("linker.*")).read_text())
         system = r"/(ld-linux|libc\.|libm\.|libdl|libpthread|libgcc_s|libX|libxcb|libbsd|libmd)"
         self.assertEqual([path for path in loaded if not path.startswith(str(dist)) and not re.search(system, path)], [])
+
+    def test_a_pack_reads_the_settings_and_files_that_development_does(self):
+        self.write("odd/src/game.c", READER)
+        self.write("odd/rekindle.ini", ODD_CONFIG.encode("utf-16"))
+        for name, text in (("assets/who.txt", "base"), ("saves/mods/who.txt", "mod"), ("saves/mods/mod.txt", "mod"),
+                           ("patch/who.txt", "patch"), ("assets/blank.bin", bytes(33 << 20))):
+            self.write(f"odd/{name}", text)
+        renamed, run = ("--set", "game.name=Other One"), ("--headless", "--ticks", 1)
+        expected = f'Other One|a ; "b"| c|patch|mod|{33 << 20}|1\n'
+        self.assertEqual(self.rekindle("run", "odd", *renamed, *run).stdout, expected)
+        self.rekindle("pack", "odd", "-o", "dist", *renamed)
+        self.assertEqual(sorted(path.name for path in self.folder.glob("dist/*.zip")), ["assets.2.zip", "assets.zip"])
+        shutil.move(self.folder / "odd/saves", self.folder / "dist/saves")
+        self.assertEqual(self.rekindle(*run, program=self.folder / "dist/other-one").stdout, expected)
 
     def test_failure_keeps_the_earlier_pack_and_no_other_folder_is_replaced(self):
         self.write("lone.c", talker("first"))

@@ -57,27 +57,39 @@ static bool add_layer(const pack *made, const char *key, const char *item, const
     return rkn_mounts_add(mount, path);
 }
 
-// Its own folders and zips are laid over each other in a mount apart; folders of other mounts stay as
-// written.
-static bool pack_mount(pack *made, const char *key, size_t number) {
-    const char *name = key + strlen("mounts."), *mount = rkn_intern_printf("packing%zu", number);
-    const char *zip = strcmp(name, "asset") == 0 ? "assets.zip" : rkn_intern_printf("mount-%s.zip", name);
-    const char *before = "", *after = "", *list = rkn_config_text(key);
-    size_t layers = 0, files = 0;
-    for (rkn_bytes bytes; rkn_next_item(&list, &bytes);) {
-        const char *item = rkn_intern_bytes(bytes.data, bytes.size), **side = layers ? &after : &before;
-        if (is_other_mount(item))
-            *side = rkn_intern_printf(strchr(item, ',') ? "%s, \"%s\"" : "%s, %s", *side, item);
-        else if (!add_layer(made, key, item, mount, &layers))
-            return false;
-    }
+// Lays a run of folders and zips over each other, makes one zip of them, and adds that to `packed`.
+static bool pack_run(pack *made, const char *mount, const char *zip, const char **packed) {
     const char *folder = path_join(made->work, mount);
-    if (layers && !gather((gathering){rkn_intern_printf("%s:", mount), folder, &files, 0, false}))
-        return false;
-    if (files && !zip_write(path_join(made->game, zip), folder, "", NULL)) return false;
+    size_t files = 0;
+    if (!gather((gathering){rkn_intern_printf("%s:", mount), folder, &files, 0, false})) return false;
+    if (files) *packed = list_append(*packed, zip);
+    return !files || zip_write(path_join(made->game, zip), folder, "", NULL);
+}
 
-    const char *value = rkn_intern_printf("%s%s%s%s", before, files ? ", " : "", files ? zip : "", after);
-    return !value[0] || rkn_buffer_printf(&made->mounts, "%s = %s\n", name, value + strlen(", "));
+// Folders of other mounts stay as written, and keep their place among the layers.
+static bool pack_mount(pack *made, const char *key, size_t number) {
+    const char *name = key + strlen("mounts."), *list = rkn_config_text(key), *packed = "";
+    if (strcmp(name, "save") == 0 || strcmp(name, "config") == 0) // The player's own, not yours.
+        return config_append(&made->mounts, name, list);
+    const char *stem = strcmp(name, "asset") == 0 ? "assets" : rkn_intern_printf("mount-%s", name);
+    size_t runs = 0, layers = 0;
+    for (bool more = true; more;) {
+        rkn_bytes bytes;
+        more = rkn_next_item(&list, &bytes);
+        const char *item = more ? rkn_intern_bytes(bytes.data, bytes.size) : NULL;
+        const char *mount = rkn_intern_printf("packing%zu-%zu", number, runs);
+        if (item && !is_other_mount(item)) {
+            if (!add_layer(made, key, item, mount, &layers)) return false;
+            continue;
+        }
+        const char *zip =
+            runs ? rkn_intern_printf("%s.%zu.zip", stem, runs + 1) : rkn_intern_printf("%s.zip", stem);
+        if (layers && !pack_run(made, mount, zip, &packed)) return false;
+        runs += layers > 0;
+        layers = 0;
+        if (item) packed = list_append(packed, item);
+    }
+    return !*packed || config_append(&made->mounts, name, packed);
 }
 
 bool assets_write(pack *made) {

@@ -1,35 +1,32 @@
-// The pack's config: the project's own, without what is for development, and with paths inside the pack.
+// The pack's config: the project's values, without those for development, and with paths inside the pack.
 #include "pack.h"
 
 #include <rekindle/config.h>
 
+#include <ctype.h>
+
 static bool is_development(const char *name) {
     const char *const development[] = {"build", "debug", "live", "reflect", "timeline"};
     for (size_t i = 0; i < RKN_COUNT(development); i++)
-        if (rkn_equal_nocase(name, development[i])) return true;
+        if (strcmp(name, development[i]) == 0) return true;
     return false;
 }
 
-static bool is_kept(const char *header) {
-    header += strspn(header, "[ \t");
-    const char *section = rkn_intern_bytes(header, strcspn(header, "] \t\r\n"));
-    return !is_development(section) && !rkn_equal_nocase(section, "mounts") &&
-           !rkn_equal_nocase(section, "modules");
+// Bare, the value could lose its ends to the reader, or a comment.
+static const char *quote_for(const char *value) {
+    if (!*value || (isalnum((unsigned char)*value) && isalnum((unsigned char)value[strlen(value) - 1]) &&
+                    !strpbrk(value, ";#")))
+        return "";
+    return !strchr(value, '"') ? "\"" : !strchr(value, '\'') ? "'" : "";
 }
 
-static bool append_project_file(rkn_buffer *config) {
-    if (rkn_os_stat(rkn_config_file(), NULL) == RKN_OS_MISSING) return true;
-    rkn_buffer text = {0};
-    bool read = rkn_os_read_all(rkn_config_file(), MAX_FILE_SIZE, &text), kept = true;
-    const char *line = rkn_buffer_text(&text);
-    if (strncmp(line, "\xef\xbb\xbf", 3) == 0) line += 3;
-    for (size_t length = 0; *line; line += length + (line[length] != 0)) {
-        length = strcspn(line, "\n");
-        if (line[strspn(line, " \t")] == '[') kept = is_kept(line);
-        if (kept) rkn_buffer_printf(config, "%.*s\n", (int)strcspn(line, "\r\n"), line);
-    }
-    rkn_buffer_free(&text);
-    return read;
+bool config_append(rkn_buffer *config, const char *name, const char *value) {
+    return rkn_buffer_printf(config, "%s = %s%s%s\n", name, quote_for(value), value, quote_for(value));
+}
+
+const char *list_append(const char *list, const char *item) {
+    const char *quote = strchr(item, ',') ? "\"" : "";
+    return rkn_intern_printf("%s%s%s%s%s", list, *list ? ", " : "", quote, item, quote);
 }
 
 // NULL for a module file that the game does not need.
@@ -41,29 +38,35 @@ static const char *packed_provider(const pack *made, const char *key, const char
     return NULL;
 }
 
-static void append_providers(const pack *made, const char *key, rkn_buffer *config) {
-    const char *name = key + strlen("modules."), *list = rkn_config_text(key), *value = "";
-    if (is_development(name) || strcmp(rkn_config_place(key), "default") == 0) return;
+// NULL for a key that is left out.
+static const char *packed_value(const pack *made, const char *section, const char *key) {
+    // A default name would follow the program's, and so would the folder of the player's saves.
+    bool is_given = strcmp(rkn_config_place(key), "default") != 0 || strcmp(key, "game.name") == 0;
+    if (!is_given || is_development(section) || strcmp(section, "mounts") == 0) return NULL;
+    if (strcmp(section, "modules") != 0) return rkn_config_text(key);
+    if (is_development(key + strlen("modules."))) return NULL;
+    const char *list = rkn_config_text(key), *providers = "";
     for (rkn_bytes item; rkn_next_item(&list, &item);) {
         const char *provider = packed_provider(made, key, rkn_intern_bytes(item.data, item.size));
-        if (provider)
-            value = rkn_intern_printf(strchr(provider, ',') ? "%s, \"%s\"" : "%s, %s", value, provider);
+        if (provider) providers = list_append(providers, provider);
     }
-    if (value[0]) rkn_buffer_printf(config, "%s = %s\n", name, value + strlen(", "));
+    return *providers ? providers : NULL;
 }
 
 bool config_write(const pack *made) {
     rkn_buffer config = {0};
-    bool good = append_project_file(&config);
-    // Otherwise the name, and with it the folder of the player's saves, would follow the pack's folder.
-    if (strcmp(rkn_config_place("game.name"), "default") == 0)
-        rkn_buffer_printf(&config, "\n[game]\nname = \"%s\"\n", rkn_config_text("game.name"));
-    rkn_buffer_printf(&config, "\n[modules]\n");
-    const char *key = NULL;
-    for (size_t i = 0; (key = rkn_config_key_at("modules", i)); i++) append_providers(made, key, &config);
+    const char *key = NULL, *open_section = NULL;
+    for (size_t i = 0; (key = rkn_config_key_at(NULL, i)); i++) {
+        const char *section = rkn_intern_bytes(key, strcspn(key, ".")),
+                   *value = packed_value(made, section, key);
+        if (!value) continue;
+        if (section != open_section)
+            rkn_buffer_printf(&config, "%s[%s]\n", open_section ? "\n" : "", section);
+        open_section = section;
+        config_append(&config, key + strlen(section) + 1, value);
+    }
     rkn_buffer_printf(&config, "\n[mounts]\n%s", rkn_buffer_text(&made->mounts));
-    good =
-        good && !config.failed && write_file(path_join(made->game, "rekindle.ini"), config.data, config.size);
+    bool good = !config.failed && write_file(path_join(made->game, "rekindle.ini"), config.data, config.size);
     rkn_buffer_free(&config);
     return good;
 }

@@ -48,6 +48,8 @@ bool elf_prepare(const char *path, names *needed);
 bool licenses_write(const pack *made);
 bool assets_write(pack *made);
 bool config_write(const pack *made);
+bool config_append(rkn_buffer *config, const char *name, const char *value);
+const char *list_append(const char *list, const char *item); // Comma-separated.
 
 // Entries are named `prefix` and then their path below `folder`. `program`, if any, is marked executable.
 bool zip_write(const char *path, const char *folder, const char *prefix, const char *program);

@@ -3,6 +3,7 @@
 
 #include <zip.h>
 
+#define LARGE_BYTES ((uint64_t)32 << 20)
 #define FIRST_DOS_DATE (1 << 5 | 1) // 1 January 1980.
 
 typedef struct {
@@ -20,6 +21,12 @@ static bool is_compressed(const char *name) {
     return false;
 }
 
+// The file system refuses a large entry that has shrunk a great deal, as one that may be a trap.
+static bool is_large(const char *path) {
+    rkn_os_info info;
+    return rkn_os_stat(path, &info) == RKN_OS_FILE && info.size > LARGE_BYTES;
+}
+
 static bool add_file(const char *path, const char *name, void *user) {
     const archive *into = user;
     zip_source_t *source = zip_source_file(into->zip, path, 0, -1);
@@ -28,10 +35,10 @@ static bool add_file(const char *path, const char *name, void *user) {
     if (added < 0) zip_source_free(source);
     zip_uint64_t index = (zip_uint64_t)added;
     zip_uint32_t mode = into->program && strcmp(name, into->program) == 0 ? 0100755 : 0100644;
+    zip_int32_t method = is_compressed(name) || is_large(path) ? ZIP_CM_STORE : ZIP_CM_DEFLATE;
     bool good = added >= 0 && zip_file_set_dostime(into->zip, index, 0, FIRST_DOS_DATE, 0) == 0 &&
                 zip_file_set_external_attributes(into->zip, index, 0, ZIP_OPSYS_UNIX, mode << 16) == 0 &&
-                zip_set_file_compression(into->zip, index,
-                                         is_compressed(name) ? ZIP_CM_STORE : ZIP_CM_DEFLATE, 6) == 0;
+                zip_set_file_compression(into->zip, index, method, 6) == 0;
     return good || rkn_fail("%s: %s", name, zip_strerror(into->zip));
 }
 
