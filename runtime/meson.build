@@ -1,14 +1,13 @@
+subdir('platform/guard')
 subdir('platform/window')
 
-host_sources = window_sources + files(
+host_sources = guard_sources + window_sources + files(
   'clock.c', 'commands.c', 'host.c', 'journal.c', 'launch.c', 'log.c', 'loop.c', 'pacer.c', 'services.c', 'str.c',
   'world.c',
   'config/config.c', 'config/ini.c', 'config/settings.c',
   'loader/builds.c', 'loader/catalog.c', 'loader/links.c', 'loader/plan.c', 'loader/slots.c', 'loader/swap.c',
   'memory/arena.c', 'memory/containers.c', 'memory/heap.c', 'memory/pool.c', 'memory/region.c',
   'platform/files.c', 'platform/folders.c', 'platform/library.c', 'platform/process.c', 'platform/system.c',
-  'platform/guard.c', 'platform/guard_cpu.c', 'platform/guard_pages.c', 'platform/guard_stack.c',
-  'platform/guard_trap.c', 'platform/guard_watchdog.c',
   'platform/threads.c', 'platform/watch.c',
 )
 

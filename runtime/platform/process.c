@@ -1,6 +1,4 @@
 // Child processes and claims on files, on Linux.
-#ifndef _GNU_SOURCE
-#endif
 #include <rekindle/containers.h>
 #include <rekindle/log.h>
 #include <rekindle/process.h>
@@ -51,7 +49,7 @@ static const char *absolute(const char *path) {
 static const char *find(const char *program) {
     if (strchr(program, '/')) {
         if (is_program(program)) return absolute(program);
-        (void)rkn_fail("%s is not a program", program);
+        rkn_fail("%s is not a program", program);
         return NULL;
     }
     const char *folders = getenv("PATH");
@@ -62,7 +60,7 @@ static const char *find(const char *program) {
         if (size < (int)sizeof path && is_program(path)) return absolute(path);
         at += length;
     }
-    (void)rkn_fail("no program \"%s\" in PATH", program);
+    rkn_fail("no program \"%s\" in PATH", program);
     return NULL;
 }
 
@@ -122,7 +120,7 @@ static int spawn(rkn_process *process, const char *program, const rkn_process_de
 static const char *program_of(const rkn_process_desc *desc) {
     if (desc->arguments && desc->arguments[0]) return find(desc->arguments[0]);
     if (desc->command && !desc->arguments) return "/bin/sh";
-    (void)rkn_fail("a process needs .arguments or .command");
+    rkn_fail("a process needs .arguments or .command");
     return NULL;
 }
 
@@ -140,8 +138,7 @@ static rkn_process *start(const rkn_process_desc *desc, size_t size) {
         if (error) close(ends[0]);
     }
     if (error) {
-        (void)rkn_fail("cannot run %s in %s: %s", program, desc->folder ? desc->folder : ".",
-                       strerror(error));
+        rkn_fail("cannot run %s in %s: %s", program, desc->folder ? desc->folder : ".", strerror(error));
         rkn_free(process);
         return NULL;
     }

@@ -5,7 +5,6 @@
 #include <rekindle/os.h>
 
 #include <math.h>
-#include <string.h>
 
 // An analog control is released lower than it is pressed, so that it does not chatter.
 enum { PRESS_LEVEL = 128, RELEASE_LEVEL = 102, TAKEN = 0 };
@@ -82,7 +81,7 @@ bool events_next(size_t *cursor, rkn_input_event *event, size_t size) {
     while (*cursor < events.current.count) {
         const rkn_input_event *next = &events.current.items[(*cursor)++];
         if (next->type == TAKEN) continue;
-        memcpy(event, next, size < sizeof *next ? size : sizeof *next);
+        RKN_WRITE_OUT(event, size, *next);
         return true;
     }
     return false;
@@ -120,7 +119,7 @@ void events_inject(const rkn_input_event *event, size_t size) {
     case RKN_INPUT_ANALOG: events_set_control(event->control, event->pad, event->value); break;
     case RKN_INPUT_PAD_ADDED: break;
     case RKN_INPUT_PAD_REMOVED: pads_plug(event->pad, NULL); break;
-    case RKN_INPUT_RESIZE: window_set_size(event->amount); break;
+    case RKN_INPUT_RESIZE: shape_set_size(event->amount); break;
     default: events_emit(*event);
     }
 }

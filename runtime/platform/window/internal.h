@@ -10,6 +10,8 @@
 
 #define UNUSED __attribute__((unused)) // GLFW fixes the signatures of its callbacks.
 
+enum { MAX_SIDE = 16384 };
+
 typedef struct {
     GLFWwindow *handle;
     int32_t width, height; // In pixels.
@@ -22,7 +24,23 @@ extern window_state the_window;
 // window.c
 const char *window_last_error(void); // GLFW's, once; otherwise NULL.
 void window_apply(const rkn_input_event *event);
-void window_set_size(vec2s size);
+
+// shape.c
+void shape_set_size(vec2s size);
+void shape_set_scale(float scale); // 0: the monitor's.
+void shape_set_fullscreen(bool fullscreen);
+void shape_show(GLFWwindow *handle);
+void shape_follow(void);
+void shape_publish(void);         // The size that the platform has reported becomes this frame's.
+vec2s shape_size(void);           // In window units.
+GLFWmonitor *shape_monitor(void); // The one that shows the window's centre; NULL if none is known.
+
+// decor.c
+void decor_read_settings(void);
+void decor_set_title(const char *title);
+void decor_set_icon(const uint8_t *rgba, int32_t width, int32_t height);
+void decor_set_cursor(rkn_cursor cursor);
+void decor_follow(void);
 
 // events.c
 bool events_start(void);
@@ -53,7 +71,6 @@ size_t mappings_add(const char *file, rkn_bytes text);
 // pace.c
 void pace_reset(void); // The monitor, vsync or the way of presenting may have changed.
 void pace_update(float max_fps);
-GLFWmonitor *window_monitor(void); // The one that shows the window's centre; NULL if none is known.
 
 // gl.c
 bool window_gl_begin(void);

@@ -19,24 +19,8 @@ static struct {
     uint64_t probe_begin_ns;
 } pace;
 
-GLFWmonitor *window_monitor(void) {
-    int count = 0, x = 0, y = 0;
-    GLFWmonitor **monitors = glfwGetMonitors(&count);
-    glfwGetWindowPos(the_window.handle, &x, &y);
-    x += the_window.width / 2;
-    y += the_window.height / 2;
-    for (int i = 0; i < count; i++) {
-        int left = 0, top = 0;
-        glfwGetMonitorPos(monitors[i], &left, &top);
-        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
-        if (mode && x >= left && x < left + mode->width && y >= top && y < top + mode->height)
-            return monitors[i];
-    }
-    return glfwGetPrimaryMonitor();
-}
-
 static float monitor_rate(void) {
-    GLFWmonitor *monitor = the_window.handle ? window_monitor() : NULL;
+    GLFWmonitor *monitor = the_window.handle ? shape_monitor() : NULL;
     const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
     return mode && mode->refreshRate >= 20 ? (float)mode->refreshRate : DEFAULT_RATE;
 }

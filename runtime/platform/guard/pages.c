@@ -1,6 +1,7 @@
 // Two traps made of page protection: a fence around the game's code, and a watch on a few bytes.
-#include "guard_parts.h"
-#include "platform.h"
+#include "internal.h"
+
+#include "../platform.h"
 
 #include <link.h>
 #include <string.h>

@@ -1,6 +1,7 @@
 // The guard: runs code on its own stack, and turns a signal in it into a return of false.
-#include "guard_parts.h"
-#include "platform.h"
+#include "internal.h"
+
+#include "../platform.h"
 
 #include <rekindle/log.h>
 #include <rekindle/memory.h>
@@ -185,7 +186,7 @@ static bool run_guarded(void (*run)(void *user), void *user, rkn_trap *trap, siz
     guard.attempts[guard.depth].locks_held = platform_locks_held();
     if (sigsetjmp(guard.attempts[guard.depth].way_back, 0) != 0) {
         stack_after_jump(guard.depth > 1);
-        memcpy(trap, &guard.trap, size < sizeof *trap ? size : sizeof *trap);
+        RKN_WRITE_OUT(trap, size, guard.trap);
         return end_run(false);
     }
     watchdog_time_run(true);

@@ -24,7 +24,7 @@
 #define GUARD_POKE_SIGNAL SIGVTALRM
 #endif
 
-// guard_cpu.c: all that depends on the processor. A `context` is a signal handler's third argument.
+// cpu.c: all that depends on the processor. A `context` is a signal handler's third argument.
 
 void cpu_call_on_stack(void *user, void (*run)(void *user), void *stack_top);
 uintptr_t cpu_instruction(const void *context);
@@ -35,7 +35,7 @@ bool cpu_undo_call(void *context);
 // Asks for a SIGTRAP after the next instruction. False where that cannot be done.
 bool cpu_single_step(void *context, bool on);
 
-// guard_stack.c: the stack that guarded code runs on, and the one for signal handlers.
+// stack.c: the stack that guarded code runs on, and the one for signal handlers.
 
 bool stacks_create(void);
 void stacks_destroy(void);
@@ -45,7 +45,7 @@ void stack_after_jump(bool nested);
 // What a bad access at this address says about the stack, or RKN_TRAP_NONE.
 rkn_trap_kind stack_judge(uintptr_t address);
 
-// guard_trap.c: from a signal to a description.
+// trap.c: from a signal to a description.
 
 void trap_prepare(void);
 void trap_classify(int signal, const siginfo_t *info, void *context, rkn_trap *trap);
@@ -57,7 +57,7 @@ void trap_catch_unwinder(void);
 const char *trap_name(rkn_trap_kind kind);
 bool trap_origin(uintptr_t address, rkn_code_origin *origin, size_t size);
 
-// guard_watchdog.c: the thread that times runs, and speaks the last words.
+// watchdog.c: the thread that times runs, and speaks the last words.
 
 typedef enum { RUN_ON_TIME, RUN_LATE, RUN_HOPELESS } run_lateness;
 
@@ -74,7 +74,7 @@ void watchdog_stand_still_if_abandoned(void);
 void watchdog_set_epitaph(const char *text);
 bool watchdog_sees_debugger(void);
 
-// guard_pages.c: traps made of page protection.
+// pages.c: traps made of page protection.
 
 // The fence takes the right to execute from the game's code, so that the next return to it faults.
 void fence_place(uintptr_t begin, uintptr_t end);

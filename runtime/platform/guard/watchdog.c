@@ -1,8 +1,9 @@
 // The watchdog thread. It times each run by the processor's clock, so neither a debugger's pause nor a busy
 // machine counts as a hang. When the process is abandoned it speaks the last words: its stack is sound, it
 // holds no lock, and the C library gives it a heap of its own.
-#include "guard_parts.h"
-#include "platform.h"
+#include "internal.h"
+
+#include "../platform.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 // Describes a fault from inside its signal handler: its kind, and the calls that led to it.
-#include "guard_parts.h"
+#include "internal.h"
 
 #include <dlfcn.h>
 #include <link.h>

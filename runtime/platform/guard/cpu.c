@@ -1,5 +1,5 @@
 // The guard's knowledge of processors: switching stacks, and reading an interrupted context.
-#include "guard_parts.h"
+#include "internal.h"
 
 #include <dlfcn.h>
 #include <ucontext.h>
@@ -90,5 +90,5 @@ bool cpu_single_step(void *context, bool on) {
 }
 
 #else
-#error "The guard knows x86-64 and AArch64: add this processor to guard_cpu.c."
+#error "The guard knows x86-64 and AArch64: add this processor to cpu.c."
 #endif

@@ -1,6 +1,6 @@
 // Guarded code has a stack of its own, with forbidden pages at both ends. Whether it recurses for ever or
 // writes upwards through its callers, the frames of the host are out of its reach.
-#include "guard_parts.h"
+#include "internal.h"
 
 #include <sys/mman.h>
 

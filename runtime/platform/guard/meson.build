@@ -1,0 +1,1 @@
+guard_sources = files('cpu.c', 'guard.c', 'pages.c', 'stack.c', 'trap.c', 'watchdog.c')
