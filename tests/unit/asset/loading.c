@@ -124,10 +124,11 @@ static void higher_priorities_load_first(void **unused) {
     for (int letter = 'b'; letter <= 'e'; letter++)
         engine_write_text(rkn_intern_printf("assets/%c.note", letter), "x");
     in_tick(request_with_priorities);
+    // A frame that ran meanwhile could find a load unready, and then a later one ready.
+    while (counters.decoded < 5) rkn_os_sleep(100000);
     frames_until(state()->events == 5);
-    char *stalled = strchr(counters.finished, 'a');
-    memmove(stalled, stalled + 1, strlen(stalled));
-    assert_string_equal(counters.finished, "decb");
+    assert_string_equal(counters.begun, "adecb");
+    assert_string_equal(counters.finished, "deacb");
 }
 
 static void preload_level(void) { assert_true(rkn_asset_preload("level", "level/")); }

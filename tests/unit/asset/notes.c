@@ -46,6 +46,8 @@ static bool obey(rkn_load *load, const char *line, note_data *data) {
 }
 
 static void *decode(rkn_load *load, const char *path) {
+    unsigned place = counters.begun_count++;
+    if (place + 1 < sizeof counters.begun) counters.begun[place] = strrchr(path, '/')[1];
     rkn_bytes file = rkn_load_read(load, NULL);
     if (!file.data) return NULL;
     note_data data = {.pieces = 1};

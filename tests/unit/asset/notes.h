@@ -25,6 +25,8 @@ typedef struct {
     atomic_bool stall_over;
     int pieces;
     char finished[256]; // The first letter of each file's name, in order.
+    char begun[256];    // The same for `decode`.
+    atomic_uint begun_count;
 } note_counters;
 
 extern note_counters counters;
