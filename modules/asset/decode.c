@@ -17,8 +17,8 @@ static bool resolve(const rkn_load *load, const char *path, rkn_path *normal) {
 // Before the file is read, so that no change can fall between the two.
 static bool add_file(rkn_load *load, const rkn_path *normal) {
     rkn_path folded;
-    const char *path = rkn_path_fold(normal->text, &folded) ? rkn_intern(folded.text) : "";
-    if (!*path) return false;
+    if (!rkn_path_fold(normal->text, &folded)) return false;
+    const char *path = rkn_intern(folded.text);
     rkn_lock_enter(assets->lock);
     bool known = false;
     rkn_array_each (each, &load->files) known |= *each == path;
@@ -65,7 +65,7 @@ rkn_asset decode_depend(rkn_load *load, const char *kind, const char *path, rkn_
 
 void decode_describe(rkn_load *load, size_t bytes, const rkn_asset_facts *facts, size_t facts_size) {
     load->product.bytes = bytes;
-    if (facts) copy_out(&load->product.facts, sizeof *facts, facts, facts_size);
+    take_facts(&load->product, facts, facts_size);
 }
 
 const char *error_about(const entry *item) {

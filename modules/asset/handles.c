@@ -46,7 +46,6 @@ entry *entry_for(const char *kind, const char *path) {
                    .path = rkn_intern(folded.text),
                    .spelling = rkn_intern(normal.text),
                    .label = rkn_intern_printf("%s %s", kind, folded.text)};
-    if (!*fresh.kind || !*fresh.path || !*fresh.spelling || !*fresh.label) return NULL;
     rkn_lock_enter(assets->lock);
     item = add_entry(fresh);
     rkn_lock_leave(assets->lock);

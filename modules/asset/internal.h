@@ -154,9 +154,11 @@ static inline void mix_stamp(product *made, uint64_t value) {
     made->stamp = made->stamp * 0x100000001b3U + value + 1;
 }
 
-static inline void copy_out(void *to, size_t to_size, const void *from, size_t from_size) {
-    memset(to, 0, to_size);
-    memcpy(to, from, to_size < from_size ? to_size : from_size);
+// `facts` may be NULL, or an older, shorter struct.
+static inline void take_facts(product *made, const rkn_asset_facts *facts, size_t size) {
+    if (!facts) return;
+    RKN_READ_DESC(rkn_asset_facts, facts, size, 0);
+    made->facts = *facts;
 }
 
 // handles.c. Any thread.

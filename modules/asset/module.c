@@ -48,7 +48,7 @@ static void release(void) {
     rkn_array_free(&assets->retirees);
     rkn_buffer_free(&assets->holders);
     rkn_map_free(&assets->complaints);
-    if (assets->lock) rkn_lock_destroy(assets->lock);
+    rkn_lock_destroy(assets->lock);
 }
 
 static const rkn_asset_loader_api loader_table = {

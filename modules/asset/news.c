@@ -36,8 +36,8 @@ void news_post(void) {
 void news_apply(void) {
     rkn_bytes bytes;
     for (size_t at = 0; rkn_journal_next(LOADED_RECORD, &at, &bytes);) {
-        loaded_news news;
-        copy_out(&news, sizeof news, bytes.data, bytes.size);
+        loaded_news news = {0};
+        memcpy(&news, bytes.data, bytes.size < sizeof news ? bytes.size : sizeof news);
         entry *item = entry_with_key(news.key);
         asset_record *record = record_of(item);
         if (!record) continue;

@@ -52,7 +52,7 @@ rkn_asset asset_make(const char *kind, const char *name, void *data, size_t byte
                      const rkn_asset_facts *facts, size_t facts_size) {
     rkn_assert(kind_named(kind) && data);
     product made = {.data = data, .bytes = bytes};
-    if (facts) copy_out(&made.facts, sizeof made.facts, facts, facts_size);
+    take_facts(&made, facts, facts_size);
     bool named = (name && *name) || rkn_fail("a %s made from memory needs a name", kind);
     entry *item = named ? entry_for(kind, rkn_intern_printf("made:/%s", name)) : NULL;
     asset_record *record = item && in_world() ? hold_add(item, NULL) : NULL;
@@ -90,7 +90,7 @@ static bool facts(rkn_asset asset, rkn_asset_facts *out, size_t size) {
     const entry *item = entry_of(asset);
     memset(out, 0, size);
     if (state(asset) != RKN_ASSET_READY) return false;
-    copy_out(out, size, in_world() ? &record_of(item)->facts : &item->product.facts, sizeof *out);
+    RKN_WRITE_OUT(out, size, *(in_world() ? &record_of(item)->facts : &item->product.facts));
     return true;
 }
 
@@ -141,7 +141,7 @@ static bool preload_path(rkn_asset_desc desc, unsigned depth) {
         bool wanted = strchr(name, '/') || (kind && (!desc.kind || strcmp(kind, desc.kind) == 0));
         if (*name == '.' || !wanted) continue;
         desc.path = rkn_intern_printf("%s%s", folder, name);
-        good &= *desc.path && preload_path(desc, depth + 1);
+        good &= preload_path(desc, depth + 1);
     }
     return good;
 }

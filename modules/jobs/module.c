@@ -54,8 +54,8 @@ static void suspend(void) {
 static void release(void) {
     rkn_array_free(&jobs->jobs);
     rkn_array_free(&jobs->waiting);
-    if (jobs->workers.lock) rkn_lock_destroy(jobs->workers.lock);
-    if (jobs->helpers.lock) rkn_lock_destroy(jobs->helpers.lock);
+    rkn_lock_destroy(jobs->workers.lock);
+    rkn_lock_destroy(jobs->helpers.lock);
 }
 
 static const rkn_jobs_api table = {

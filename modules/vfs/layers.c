@@ -41,7 +41,6 @@ static const char *without_last_slash(const char *path) {
 
 // `key` is NULL for what may well be absent.
 static bool push_layer(layer source, const char *key) {
-    if (!*source.native) return rkn_fail("%s:/ has no folder", source.mount);
     const char *whole = without_last_slash(rkn_intern_printf("%s/%s", source.native, source.prefix));
     const char *packed = rkn_intern_printf("%s.zip", source.native);
     if (*source.prefix && rkn_os_stat(whole, NULL) == RKN_OS_FILE) {
@@ -169,7 +168,6 @@ bool layers_add(const char *mount, const char *native) {
 
     layer source = {
         .mount = rkn_intern(name.text), .native = without_last_slash(native), .prefix = "", .added = true};
-    if (!*source.mount || !*source.native) return false;
     rkn_lock_enter(vfs->lock);
     bool good = layer_refresh(&source) && rkn_array_push(&vfs->layers, source);
     rkn_lock_leave(vfs->lock);

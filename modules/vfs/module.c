@@ -19,8 +19,8 @@ static void release(void) {
     rkn_map_free(&vfs->reported);
     rkn_array_free(&vfs->changed);
     rkn_buffer_free(&vfs->changed_text);
-    if (vfs->watcher) rkn_os_watcher_destroy(vfs->watcher);
-    if (vfs->lock) rkn_lock_destroy(vfs->lock);
+    rkn_os_watcher_destroy(vfs->watcher);
+    rkn_lock_destroy(vfs->lock);
 }
 
 static const rkn_mounts_api mounts = {

@@ -100,7 +100,7 @@ zip_archive *archive_share(zip_archive *archive) {
 void archive_release(zip_archive *archive) {
     if (!archive || __atomic_sub_fetch(&archive->users, 1, __ATOMIC_ACQ_REL) > 0) return;
     if (archive->zip) zip_discard(archive->zip);
-    if (archive->lock) rkn_lock_destroy(archive->lock);
+    rkn_lock_destroy(archive->lock);
     catalog_free(&archive->names);
     rkn_free(archive);
 }
