@@ -65,9 +65,9 @@ int host_start(int argc, const char *const *argv, const host_embedding *embeddin
         return report_failure();
     }
     log_configure();
-    memory_configure();
     if (!launch_runs_a_game()) return run_command();
 
+    memory_configure();
     platform_catch_interrupts();
     if (launch.hash) platform_track_output();
     has_run_a_game = start_game(embedding ? embedding->game : NULL);

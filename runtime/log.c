@@ -222,8 +222,9 @@ void log_configure(void) {
     memcpy(log_state.filters, filters, count * sizeof *filters);
     platform_unlock(HOST_LOCK_LOG);
 
+    // A command such as `build` must not empty the file of a game that is running.
     const char *file = rkn_config_text("log.file");
-    switch_file(*file ? rkn_config_path("log.file", file) : NULL);
+    switch_file(*file && launch_runs_a_game() ? rkn_config_path("log.file", file) : NULL);
 }
 
 static void report_folded(bool all) {

@@ -164,6 +164,13 @@ class Host(support.Case):
         self.assertGreater(time.monotonic() - began, 0.45)
         self.assertLess(frames, 40)
 
+    def test_a_command_spares_the_games_log_and_is_not_held_to_its_budgets(self):
+        self.write("game.c", game())
+        self.write("rekindle.ini", "[log]\nfile = run.txt\n[memory]\nheap = 1K\n")
+        log = self.write("run.txt", "from the running game\n")
+        self.rekindle("build", "game.c", "-o", "game.so")
+        self.assertEqual(log.read_text(), "from the running game\n")
+
     def test_leaks_are_listed_by_tag_and_place(self):
         run = self.start(self.compile(game("rkn_alloc(100);")), *QUICK)
         run.wait_for(r"leak: game +300 bytes in +3, from .*game\.c:7")
