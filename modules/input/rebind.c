@@ -25,7 +25,8 @@ bool action_bind(const char *name, const char *bindings) {
     // Another rebinding may come before the config has been read again.
     memcpy(action.name, name, length);
     input_action *configured = configured_action(name);
-    if (configured && bindings) *configured = action;
+    if (bindings && configured) *configured = action;
+    if (bindings && !configured) (void)rkn_array_push(&input->configured, action);
 
     char key[sizeof "input." + sizeof action.name];
     snprintf(key, sizeof key, "input.%s", name);

@@ -93,6 +93,13 @@ static void rebinding_replaces_one_control_and_keeps_the_rest(void **unused) {
     assert_true(triggers(RKN_PAD_SOUTH, "jump"));
 }
 
+static void a_new_action_keeps_all_the_controls_given_in_one_frame(void **unused) {
+    engine_start(NULL);
+    assert_true(rkn_action_rebind("fire", RKN_PUSH_RIGHT, RKN_KEY_F));
+    assert_true(rkn_action_rebind("fire", RKN_PUSH_RIGHT, RKN_PAD_WEST));
+    assert_true(triggers(RKN_KEY_F, "fire") && triggers(RKN_PAD_WEST, "fire"));
+}
+
 static void every_control_can_be_bound_and_has_a_label(void **unused) {
     engine_start(NULL);
     int named = 0;
@@ -150,6 +157,7 @@ TESTS(cmocka_unit_test(a_config_merges_with_the_defaults_by_action),
       cmocka_unit_test(bad_bindings_are_refused_with_their_cause),
       cmocka_unit_test(an_unknown_action_warns_once_with_the_nearest_name),
       cmocka_unit_test(rebinding_replaces_one_control_and_keeps_the_rest),
+      cmocka_unit_test(a_new_action_keeps_all_the_controls_given_in_one_frame),
       cmocka_unit_test(every_control_can_be_bound_and_has_a_label),
       cmocka_unit_test(prompts_follow_the_device_last_used),
       cmocka_unit_test(the_community_mapping_file_loads_without_a_warning),
