@@ -78,9 +78,17 @@ static bool schema_from_dwarf(const char *path, rkn_buffer *bytes) {
     return made;
 }
 
+// A module that has been stripped keeps the schema that it has.
+static bool freshest_schema(const char *path, rkn_buffer *bytes) {
+    if (schema_from_dwarf(path, bytes)) return true;
+    const char *cause = rkn_intern(rkn_error());
+    rkn_buffer_truncate(bytes, 0);
+    return (elf_read_section(path, SECTION, bytes) && bytes->size) || rkn_fail("%s", cause);
+}
+
 bool embed_schema(const char *module_path, const char *output_path) {
     rkn_buffer bytes = {0}, file = {0};
-    bool made = schema_from_dwarf(module_path, &bytes) &&
+    bool made = freshest_schema(module_path, &bytes) &&
                 rkn_os_read_all(module_path, MAX_MODULE_BYTES, &file) &&
                 elf_put_section(&file, SECTION, rkn_buffer_bytes(&bytes));
     if (!made) (void)rkn_fail("%s: cannot embed its schema: %s", module_path, rkn_error());

@@ -63,6 +63,8 @@ class Packing(Case):
     def make_project(self):
         self.rekindle("new", "work/tally", "--module")
         self.rekindle("build", "work/tally", "-o", "work/tally/tally.so", "--release")
+        self.rekindle("schema", "work/tally/tally.so", "-o", "work/tally/tally.so")  # As its vendor would hand it out.
+        subprocess.run(["strip", self.folder / "work/tally/tally.so"], check=True)
         vendor = self.compile("int vendor_number(void) { return 7; }", "vendor/libvendor.so").parent
         self.write("work/game/src/game.c", GAME)
         self.write("work/game/rekindle.ini", CONFIG.format(vendor=vendor))
