@@ -19,8 +19,7 @@ typedef struct rkn_load rkn_load;
 typedef enum {
     RKN_FINISH_FAILED, // After rkn_fail().
     RKN_FINISH_DONE,
-    RKN_FINISH_MORE, // Call again: long work goes in pieces of about a millisecond, to keep the frame's
-                     // budget.
+    RKN_FINISH_MORE, // Call again. Pieces of about a millisecond keep the frame's budget.
 } rkn_finish;
 
 typedef struct {
@@ -56,8 +55,8 @@ typedef struct {
     uint64_t bytes_read;
     uint64_t bytes;                // In memory.
     uint32_t in_memory, in_flight; // Assets.
-    float frame_seconds,
-        longest_seconds; // The main thread's processor time: last frame, and the most in any.
+    float frame_seconds;           // The main thread's processor time in the last frame,
+    float longest_seconds;         // and the most in any.
 } rkn_asset_stats;
 
 typedef struct {
