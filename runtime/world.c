@@ -12,9 +12,15 @@
 // each frame, so that page comes as soon as the processor allows.
 enum { CANARY = 0xa5, MIN_CANARY_BYTES = 256, CHECKED_CANARY_BYTES = 64, MAX_BLOCKS = 4096 };
 
+// Columns are walked side by side. If all began on a page, the processor would take a write to one for a
+// write to the others, as it compares only the low bits of addresses at first.
+enum { INSETS = 16, INSET_BYTES = 256 };
+
 typedef struct {
     rkn_block block;
     region space;
+    size_t inset; // Of the items in `space`.
+    size_t max_bytes;
     size_t dirty;  // Bytes from here on have never been written.
     size_t sealed; // This many at the end of what is committed fault all the same.
 } world_block;
@@ -52,7 +58,10 @@ static bool unseal(world_block *self) {
 static bool make_room(world_block *self, size_t count, size_t stride) {
     size_t bytes;
     if (__builtin_mul_overflow(count, stride, &bytes)) bytes = SIZE_MAX;
-    if (region_commit(&self->space, bytes)) return true;
+    if (bytes > self->max_bytes)
+        (void)rkn_fail("out of memory: it reserved %zu bytes and needs %zu", self->max_bytes, bytes);
+    else if (region_commit(&self->space, bytes ? self->inset + bytes : 0))
+        return true;
     return rkn_fail("the world's block \"%s\" cannot hold %zu items: %s", self->block.name, count,
                     rkn_error());
 }
@@ -60,7 +69,8 @@ static bool make_room(world_block *self, size_t count, size_t stride) {
 static void set_count(world_block *self, size_t count, bool zero_new_items) {
     size_t from = used_bytes(self), to = count * self->block.stride;
     size_t stale_end = to < self->dirty ? to : self->dirty;
-    if (zero_new_items && stale_end > from) memset(self->space.base + from, 0, stale_end - from);
+    if (zero_new_items && stale_end > from)
+        memset(self->space.base + self->inset + from, 0, stale_end - from);
     if (to > self->dirty) self->dirty = to;
     self->block.count = count;
 }
@@ -106,11 +116,13 @@ static rkn_block *make_block(const rkn_block_desc *desc) {
     rkn_block *block = &self->block;
     *block =
         (rkn_block){.name = rkn_intern(desc->name), .flags = desc->flags, .index = (uint32_t)blocks.count};
-    if (region_reserve(&self->space, rkn_memory_tag("world"), desc->max_bytes) &&
-        retype(block, desc->type, 0) && rkn_array_reserve(&blocks, blocks.count + 1) &&
-        rkn_array_reserve(&singles, singles.count + 1) &&
+    self->inset = desc->flags & RKN_BLOCK_SINGLE ? 0 : blocks.count % INSETS * INSET_BYTES;
+    self->max_bytes = desc->max_bytes;
+    size_t space = desc->max_bytes < SIZE_MAX - self->inset ? self->inset + desc->max_bytes : SIZE_MAX;
+    if (region_reserve(&self->space, rkn_memory_tag("world"), space) && retype(block, desc->type, 0) &&
+        rkn_array_reserve(&blocks, blocks.count + 1) && rkn_array_reserve(&singles, singles.count + 1) &&
         rkn_map_put(&index_by_name, (uintptr_t)block->name, block->index)) {
-        block->items = self->space.base;
+        block->items = self->space.base + self->inset;
         blocks.items[blocks.count++] = self;
         if (block->flags & RKN_BLOCK_SINGLE) singles.items[singles.count++] = self;
         return block;
@@ -142,7 +154,7 @@ static rkn_block *block_at(size_t index) { return index < blocks.count ? &blocks
 
 static rkn_block *block_holding(const void *address) {
     rkn_array_each (each, &blocks)
-        if ((uintptr_t)address - (uintptr_t)(*each)->space.base <= (*each)->space.reserved)
+        if ((uintptr_t)address - (uintptr_t)(*each)->block.items <= (*each)->space.reserved - (*each)->inset)
             return &(*each)->block;
     return NULL;
 }

@@ -38,8 +38,8 @@ typedef struct {
     const uint32_t *generations;
     uint64_t *has; // A bit for each.
     uint8_t *items;
-    uint64_t page; // Their indices divided by 64; beyond all entities if there are none.
-    uint64_t version;
+    uint64_t page;    // Their indices divided by 64; beyond all entities if there are none.
+    uint64_t version; // Opening a page counts for all that is added to it, so reading this closes the page.
 } rkn_open_page_;
 
 // One place in the code that names a component's type, as RKN_COMPONENT() makes it.
@@ -131,9 +131,8 @@ RKN_INLINE bool rkn_entity_equal(rkn_entity a, rkn_entity b) {
 // rkn_each (entity, (TYPE, pointer), ...) loops over the entities that have all of up to six components, by
 // index. `break`, `continue`, `return` and nesting work. So does any change inside it: an entity that has
 // been destroyed is not visited, nor is one that was created since the loop began.
-#define rkn_each(entity, ...)                                                                        \
-    RKN_EACH_(entity, RKN_JOIN_EACH_(rkn_loop_, __COUNTER__), RKN_JOIN_EACH_(rkn_run_, __COUNTER__), \
-              __VA_ARGS__)
+#define rkn_each(entity, ...) \
+    RKN_EACH_(entity, RKN_JOIN_(rkn_loop_, __COUNTER__), RKN_JOIN_(rkn_run_, __COUNTER__), __VA_ARGS__)
 
 // For modules and tools
 
@@ -160,51 +159,49 @@ RKN_INLINE bool rkn_entity_component_at(rkn_entity entity, size_t index, rkn_com
 // How the macros work
 
 // RKN_COMPONENT_TYPE, where it is defined, is `, (DEFAULTS, ), IMPORT`: its commas shift these picks.
-#define RKN_SECOND_(...) RKN_PICK_SECOND_(__VA_ARGS__, (), ~)
-#define RKN_THIRD_(...) RKN_PICK_THIRD_(__VA_ARGS__, 0, 0, ~)
-#define RKN_PICK_SECOND_(first, second, ...) RKN_UNWRAP_ second
-#define RKN_PICK_THIRD_(first, second, third, ...) third
-#define RKN_UNWRAP_(...) __VA_ARGS__
+#define RKN_DEFAULTS_OF_(...) RKN_STRIP_DEFAULTS_(RKN_ARGUMENT_(1, __VA_ARGS__, ()))
+#define RKN_STRIP_DEFAULTS_(defaults) RKN_KEEP_ defaults
+#define RKN_IMPORT_OF_(...) RKN_ARGUMENT_(2, __VA_ARGS__, 0, 0)
+#define RKN_HAS_DEFAULTS_(...) RKN_ARGUMENT_(3, __VA_ARGS__, 1, 0, 0)
 
 RKN_INLINE uint64_t rkn_version_(rkn_component *component) {
-    return component->open ? component->open->version : rkn_entity_table()->version(component);
+    if (!component->open) return rkn_entity_table()->version(component);
+    component->open->page = UINT64_MAX;
+    return component->open->version;
 }
 
 // An unoptimised build is in a hurry to compile, not to run.
-RKN_INLINE void *rkn_add_(rkn_entity entity, rkn_component *component, size_t size) {
+RKN_INLINE void *rkn_add_(rkn_entity entity, rkn_component *component, const void *value, size_t size) {
 #ifdef __OPTIMIZE__
     rkn_open_page_ *open = component->open;
-    uint32_t at = entity.index % 64;
+    size_t at = entity.index % 64;
     if (__builtin_expect(open && open->page == entity.index / 64 && entity.generation &&
                              open->generations[at] == entity.generation,
                          1)) {
         *open->has |= (uint64_t)1 << at;
-        open->version++;
-        return open->items + at * size;
+        return __builtin_memcpy(open->items + at * size, value, size);
     }
 #endif
-    (void)size;
-    return rkn_entity_table()->add(entity, component);
-}
-
-RKN_INLINE void *rkn_store_(void *component, const void *value, size_t size) {
+    void *added = rkn_entity_table()->add(entity, component);
 #ifndef __clang_analyzer__ // It would take this test as a reason to ask every caller for one.
-    if (!component) return NULL;
+    if (!added) return NULL;
 #endif
-    __builtin_memcpy(component, value, size);
-    return component;
+    __builtin_memcpy(added, value, size);
+    return added;
 }
 
 // clang-format off
 #define RKN_ADD_(entity, type, ...)                                                                     \
     __extension__({                                                                                     \
+        RKN_STATIC_ASSERT_(!RKN_HAS_DEFAULTS_(RKN_COMPONENT_##type) || RKN_IS_NAMED_(#__VA_ARGS__ ".or_none"), \
+                           "this component takes its options by name, as in .field = value");            \
         _Pragma("GCC diagnostic push") RKN_OVERRIDE_WARNING_ _Pragma("GCC diagnostic ignored \"-Wshadow\"") \
         _Pragma("GCC diagnostic ignored \"-Wmissing-braces\"")                                          \
-        __typeof__(type) rkn_value = {RKN_SECOND_(RKN_COMPONENT_##type) __VA_ARGS__};                   \
-        void *rkn_added = rkn_add_(entity, RKN_COMPONENT(type), sizeof rkn_value);                      \
+        __typeof__(type) rkn_value = {RKN_DEFAULTS_OF_(RKN_COMPONENT_##type) __VA_ARGS__};              \
+        void *rkn_added = rkn_add_(entity, RKN_COMPONENT(type), &rkn_value, sizeof rkn_value);          \
         _Pragma("GCC diagnostic pop")                                                                   \
-        (void)RKN_THIRD_(RKN_COMPONENT_##type);                                                         \
-        (__typeof__(type) *)rkn_store_(rkn_added, &rkn_value, sizeof rkn_value);                        \
+        (void)RKN_IMPORT_OF_(RKN_COMPONENT_##type);                                                     \
+        (__typeof__(type) *)rkn_added;                                                                  \
     })
 
 // What a loop keeps in registers: its address is never taken.
@@ -217,21 +214,17 @@ typedef struct {
     uint64_t open;
 } rkn_loop_;
 
-#define RKN_JOIN_EACH_(a, b) RKN_PASTE_EACH_(a, b)
-#define RKN_PASTE_EACH_(a, b) a##b
-
 // Expands each(loop, position, TYPE, pointer) for each term.
 #define RKN_TERMS_(each, loop, ...) \
     RKN_PICK_TERMS_(__VA_ARGS__, RKN_TERMS_6_, RKN_TERMS_5_, RKN_TERMS_4_, RKN_TERMS_3_, RKN_TERMS_2_, \
                     RKN_TERMS_1_, ~)(each, loop, __VA_ARGS__)
 #define RKN_PICK_TERMS_(a, b, c, d, e, f, picked, ...) picked
-#define RKN_APPLY_(macro, ...) macro(__VA_ARGS__)
-#define RKN_TERMS_1_(each, loop, term) RKN_APPLY_(each, loop, 0, RKN_UNWRAP_ term)
-#define RKN_TERMS_2_(each, loop, term, ...) RKN_APPLY_(each, loop, 1, RKN_UNWRAP_ term) RKN_TERMS_1_(each, loop, __VA_ARGS__)
-#define RKN_TERMS_3_(each, loop, term, ...) RKN_APPLY_(each, loop, 2, RKN_UNWRAP_ term) RKN_TERMS_2_(each, loop, __VA_ARGS__)
-#define RKN_TERMS_4_(each, loop, term, ...) RKN_APPLY_(each, loop, 3, RKN_UNWRAP_ term) RKN_TERMS_3_(each, loop, __VA_ARGS__)
-#define RKN_TERMS_5_(each, loop, term, ...) RKN_APPLY_(each, loop, 4, RKN_UNWRAP_ term) RKN_TERMS_4_(each, loop, __VA_ARGS__)
-#define RKN_TERMS_6_(each, loop, term, ...) RKN_APPLY_(each, loop, 5, RKN_UNWRAP_ term) RKN_TERMS_5_(each, loop, __VA_ARGS__)
+#define RKN_TERMS_1_(each, loop, term) RKN_EXPAND_(each, loop, 0, RKN_KEEP_ term)
+#define RKN_TERMS_2_(each, loop, term, ...) RKN_EXPAND_(each, loop, 1, RKN_KEEP_ term) RKN_TERMS_1_(each, loop, __VA_ARGS__)
+#define RKN_TERMS_3_(each, loop, term, ...) RKN_EXPAND_(each, loop, 2, RKN_KEEP_ term) RKN_TERMS_2_(each, loop, __VA_ARGS__)
+#define RKN_TERMS_4_(each, loop, term, ...) RKN_EXPAND_(each, loop, 3, RKN_KEEP_ term) RKN_TERMS_3_(each, loop, __VA_ARGS__)
+#define RKN_TERMS_5_(each, loop, term, ...) RKN_EXPAND_(each, loop, 4, RKN_KEEP_ term) RKN_TERMS_4_(each, loop, __VA_ARGS__)
+#define RKN_TERMS_6_(each, loop, term, ...) RKN_EXPAND_(each, loop, 5, RKN_KEEP_ term) RKN_TERMS_5_(each, loop, __VA_ARGS__)
 
 #define RKN_TERM_DECLARE_(loop, at, type, pointer) \
     for (__typeof__(type) *pointer __attribute__((unused)) = NULL; loop.open; loop.open = 0)

@@ -208,7 +208,10 @@ static bool remove_component(rkn_entity entity, rkn_component *component) {
     return true;
 }
 
-static uint64_t version(rkn_component *component) { return column_of(component)->open.version; }
+static uint64_t version(rkn_component *component) {
+    column_of(component);
+    return rkn_version_(component);
+}
 
 static bool component_at(rkn_entity entity, size_t index, rkn_component_info *info, size_t size) {
     if (!is_alive(entity)) return false;

@@ -49,7 +49,7 @@ UNNAMED_OPTIONS = [
     "rkn_draw_rect(1, 2, 3, 4)", "rkn_draw_circle(.5f, 2)", 'rkn_draw_text("Hello", 10, 10)', "rkn_animate(rkn_entity_create(), 1)",
     "rkn_level_style(rkn_entity_create(), 1)", "RKN_MAKE(rkn_rect_desc, RKN_RECT_DEFAULTS, 1)", "rkn_timer_start(1, plain, 5)",
     'rkn_subscribe(scored, on_scored, "hud")', 'rkn_scene_switch(game, "cave")', 'rkn_ui_label("Score: %d", 1)',
-    'rkn_ui_slider("Size", &g->size, 0, 10)']
+    'rkn_ui_slider("Size", &g->size, 0, 10)', "rkn_add(rkn_entity_create(), rkn_transform, 1, 2)"]
 
 
 def check_syntax(compiler, *words, include=INCLUDE):
