@@ -137,7 +137,8 @@ RKN_INLINE rkn_bytes rkn_load_read(rkn_load *load, const char *path) {
     return rkn_asset_loader_table()->read(load, path);
 }
 
-// The same reload for a side file that is read some other way.
+// The same reload for a file that is read some other way. An asset whose files are all read so counts as
+// changed by each reload, since its contents are not known.
 RKN_INLINE bool rkn_load_watch(rkn_load *load, const char *path) {
     return rkn_asset_loader_table()->watch(load, path);
 }

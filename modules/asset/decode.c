@@ -46,6 +46,7 @@ rkn_bytes decode_read(rkn_load *load, const char *path) {
         rkn_buffer_free(&contents);
         return (rkn_bytes){0};
     }
+    load->knows_contents = true;
     mix_stamp(&load->product, rkn_hash(rkn_buffer_text(&contents), contents.size));
     rkn_lock_enter(assets->lock);
     assets->bytes_read += contents.size;

@@ -99,6 +99,7 @@ struct rkn_load {
     // The worker's until `decoded`.
     product product;
     rkn_array(rkn_buffer) contents;
+    bool knows_contents; // It has read a file, and not only watched some.
     const char *error;
 };
 

@@ -70,6 +70,9 @@ static void conclude(rkn_load *load, bool good, const char *error) {
     rkn_array_free(&item->files);
     item->files = load->files;
     load->files = (file_list){0};
+    // A size alone does not show every edit, so each reload counts as one.
+    if (!load->knows_contents && item->state == RKN_ASSET_READY)
+        mix_stamp(&load->product, item->product.stamp);
     ++*(good ? &assets->stats.loaded : &assets->stats.failed);
     if (good)
         cache_store(item, &load->product);

@@ -198,6 +198,22 @@ static void a_changed_file_reloads_with_what_depends_on_it(void **unused) {
     frames_until(counters.unloaded == 2);
 }
 
+static void *decode_unread(rkn_load *load, const char *path) { return rkn_alloc(1); }
+static void unload_unread(rkn_asset asset, void *data) { rkn_free(data); }
+static void hold_unread(void) { rkn_asset_request(.path = "a.stream", .kind = "stream"); }
+
+static void an_edit_of_the_same_size_is_news_even_if_the_loader_streams_the_file(void **unused) {
+    engine_write_text("assets/a.stream", "old");
+    engine_start(NULL);
+    assert_true(rkn_asset_register(.kind = "stream", .decode = decode_unread, .unload = unload_unread));
+    in_tick(hold_unread);
+    for (uint32_t version = 1; version <= 3; version++) {
+        engine_frames(1);
+        assert_int_equal(state()->last_event.version, version);
+        engine_write_text("assets/a.stream", version % 2 ? "new" : "old");
+    }
+}
+
 static void a_broken_edit_leaves_the_last_good_one(void **unused) {
     engine_write_text("assets/a.note", "good");
     engine_start(NULL);
@@ -267,6 +283,7 @@ TESTS(cmocka_unit_test(a_request_returns_at_once_and_an_event_follows),
       cmocka_unit_test(a_load_that_takes_too_long_fails),
       cmocka_unit_test(finishing_keeps_to_the_frames_budget),
       cmocka_unit_test(a_changed_file_reloads_with_what_depends_on_it),
+      cmocka_unit_test(an_edit_of_the_same_size_is_news_even_if_the_loader_streams_the_file),
       cmocka_unit_test(a_broken_edit_leaves_the_last_good_one),
       cmocka_unit_test(a_missing_file_loads_when_it_appears), cmocka_unit_test(a_blob_is_any_file),
       cmocka_unit_test(running_out_of_memory_fails_a_load_cleanly))
