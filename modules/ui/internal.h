@@ -30,10 +30,10 @@ typedef struct {
     uint32_t id;    // The same from step to step; never 0.
     uint32_t panel; // The index of its panel's item.
     rkn_rect rect;
-    rkn_rect part; // Where a panel's widgets show; a widget's own control, beside its text.
-    uint32_t text,
-        detail;  // Offsets into the block of text. A list's detail is a string for each visible row.
-    float value; // From 0 to 1: how far a slider, a switch or a panel's entrance is. A label's scale.
+    rkn_rect part;   // Where a panel's widgets show; a widget's own control, beside its text.
+    uint32_t text;   // An offset into the block of text,
+    uint32_t detail; // and so is this. A list has a string there for each visible row.
+    float value;     // From 0 to 1: how far a slider, a switch or a panel's entrance is. A label's scale.
     float scroll, max_scroll; // In units; in a list, in rows.
     int32_t selected, rows;   // Of a list. A binding's `selected` is its control.
     rkn_color color;
@@ -123,10 +123,6 @@ static inline ui_item *panel_of(const ui_item *item) {
 }
 static inline float clamp(float value, float low, float high) {
     return value > high ? high : value > low ? value : low;
-}
-
-static inline bool rect_holds(rkn_rect rect, vec2s point) {
-    return point.x >= rect.x && point.x < rect.x + rect.w && point.y >= rect.y && point.y < rect.y + rect.h;
 }
 
 #define each_item(item) for (ui_item *item = item_at(0); item != item_at(ui->items->count); item++)

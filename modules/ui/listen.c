@@ -5,12 +5,8 @@
 
 enum { REPEAT_AFTER_STEPS = 22, REPEAT_EVERY_STEPS = 5 };
 
-typedef enum {
-    MEANS_NOTHING = -1,
-    MEANS_USE = RKN_PUSH_UP + 1,
-    MEANS_BACK,
-    MEANS_NEXT
-} meaning; // Or a push.
+// What a control means: an rkn_push, or one of these.
+enum { MEANS_NOTHING = -1, MEANS_USE = RKN_PUSH_UP + 1, MEANS_BACK, MEANS_NEXT };
 
 static int meaning_of(uint32_t control) {
     static const uint16_t controls[][4] = {
@@ -64,8 +60,8 @@ static ui_item *item_under(vec2s point) {
         const ui_item *panel = panel_of(item);
         if ((modal && panel != modal) || (found && found->panel > item->panel)) continue;
         bool solid =
-            item == panel ? !item->bare : item->kind >= ITEM_BUTTON && rect_holds(panel->part, point);
-        if (solid && rect_holds(item->kind == ITEM_PAD_BINDING ? item->part : item->rect, point))
+            item == panel ? !item->bare : item->kind >= ITEM_BUTTON && rkn_rect_contains(panel->part, point);
+        if (solid && rkn_rect_contains(item->kind == ITEM_PAD_BINDING ? item->part : item->rect, point))
             found = item;
     }
     return found;
@@ -105,12 +101,12 @@ static void press_pointer(const rkn_input_event *event) {
     if (!under || under->id != now->editing) now->editing = 0;
     move_pointer(event->pos);
     if (!under || under->disabled) return;
-    if (rect_holds(look_scroll_bar(&ui->look, under), event->pos)) {
+    if (rkn_rect_contains(look_scroll_bar(&ui->look, under), event->pos)) {
         now->scrolled = under->id;
         drag_scroll_bar(under, event->pos);
         return;
     }
-    bool on_control = rect_holds(under->part, event->pos);
+    bool on_control = rkn_rect_contains(under->part, event->pos);
     if (under->kind == ITEM_PANEL ||
         (!on_control && (under->kind == ITEM_SLIDER || under->kind == ITEM_LIST)))
         return;
@@ -128,7 +124,7 @@ static void release_pointer(vec2s point) {
     now->pressed = now->scrolled = 0;
     if (!clicked || under->kind == ITEM_SLIDER || under->kind == ITEM_FIELD) return;
     if (under->kind == ITEM_LIST) now->row = row_under(under, point);
-    if (under->kind == ITEM_CHOICE && rect_holds(under->part, point) &&
+    if (under->kind == ITEM_CHOICE && rkn_rect_contains(under->part, point) &&
         point.x < under->part.x + under->part.w / 3)
         give((ui_order){ORDER_ADJUST, under->id, .number = -1});
     else
