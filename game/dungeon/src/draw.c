@@ -75,7 +75,7 @@ static void draw_hud(const game *g) {
     const char *title = rkn_property_text(rkn_level_describe(g->level).properties, "title", "");
     rkn_draw_text(.text = title, .pos = rkn_vec2(WIDTH - 6, 4), .face = RKN_FACE_PIXEL, .size = 8,
                   .align = RKN_ALIGN_RIGHT, .color = 0xc0cbdcff);
-    float remaining = (float)rkn_timer_remaining(g->arrival);
+    float remaining = rkn_timer_remaining(g->arrival);
     if (g->depth == 0)
         rkn_draw_text(.text = "Steal the crown. Keep out of the guards' light.",
                       .pos = rkn_vec2(WIDTH / 2.0F, 160), .face = RKN_FACE_PIXEL, .size = 8, .outline = 1,

@@ -21,7 +21,7 @@ static void place_loot(const game *g, const rkn_object *object, thing what, int 
         rkn_animate(loot, .texture = g->things, .frame_width = 16, .frame_height = 24, .count = 4,
                     .frame_seconds = 0.14F);
     if (what.kind == THING_KEY || what.kind == THING_CROWN)
-        rkn_add(loot, rkn_emitter, .rate = 5, .pos = {{0, -4}}, .area = {{14, 8}}, .speed = 8, .size = 1,
+        rkn_add(loot, rkn_emitter, .rate = 5, .pos = {0, -4}, .area = {14, 8}, .speed = 8, .size = 1,
                 .direction = -GLM_PI_2f, .direction_spread = 0.3F, .layer = LAYER_MARKS);
 }
 
@@ -37,7 +37,7 @@ static void place_torch(const game *g, const rkn_object *object) {
     rkn_animate(torch, .texture = g->things, .frame_width = 16, .frame_height = 24, .first = PICTURE_TORCH,
                 .count = 4, .start = rkn_random_float(0, 1));
     rkn_add(torch, lamp, .radius = 66, .color = 0xffa050e0);
-    rkn_add(torch, rkn_emitter, .rate = 2, .pos = {{0, -5}}, .speed = 10, .size = 1, .color = 0xfeae34ff,
+    rkn_add(torch, rkn_emitter, .rate = 2, .pos = {0, -5}, .speed = 10, .size = 1, .color = 0xfeae34ff,
             .direction = -GLM_PI_2f, .direction_spread = 0.5F, .layer = LAYER_MARKS);
 }
 

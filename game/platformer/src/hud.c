@@ -59,8 +59,10 @@ void draw_hud(const game *g) {
     if (!ember) return;
     rkn_draw_push_screen();
     draw_counters(g, ember);
-    draw_level_name(g);
-    if (g->menu == MENU_NONE) draw_message(&g->visit);
+    if (g->menu == MENU_NONE) {
+        draw_level_name(g);
+        draw_message(&g->visit);
+    }
     if (g->menu == MENU_PAUSE) rkn_draw_rect(.rect = {0, 0, SCREEN_WIDTH, SCREEN_HEIGHT}, .color = SHADE);
     rkn_draw_pop();
 }

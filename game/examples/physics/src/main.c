@@ -89,7 +89,7 @@ static void on_contact(game *g, const rkn_contact_enter *contact) {
         rkn_entity_destroy(contact->other);
     } else if (contact->normal.y < 0 && contact->speed > 150) {
         vec2s at = rkn_drawn_pos(g->hero);
-        rkn_particles_burst(.pos = {{at.x, at.y + 5}}, .count = 10, .life = 0.3F, .speed = 25,
+        rkn_particles_burst(.pos = {at.x, at.y + 5}, .count = 10, .life = 0.3F, .speed = 25,
                             .direction = -1.57F, .direction_spread = 1.5F, .size = 1, .color = 0xc8d0e0ff);
     }
 }
@@ -98,7 +98,7 @@ static void enter_playground(game *g) {
     g->coins = 0;
     rkn_subscribe(rkn_contact_enter, on_contact);
     rkn_entity ground = rkn_spawn(rkn_vec2(0, TOP));
-    rkn_grid_create(.entity = ground, .columns = COLUMNS, .rows = ROWS, .cell_size = {{TILE, TILE}});
+    rkn_grid_create(.entity = ground, .columns = COLUMNS, .rows = ROWS, .cell_size = {TILE, TILE});
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++) {
             rkn_shape shape = shape_of(level[row][column]);
@@ -159,8 +159,8 @@ static void draw(const game *g) {
     rkn_draw_clear(0x140f24ff);
     rkn_physics_visit(&(rkn_physics_visitor){.shape = draw_tile, .area = rkn_camera_visible(NULL)});
     rkn_draw_text(.text = "Arrows move, space jumps, down + space drops, click throws, R restarts",
-                  .pos = {{4, 5}}, .size = 7, .color = 0x9cc9e6ff);
-    rkn_draw_text(.text = rkn_text_format("Coins %d", g->coins), .pos = {{316, 5}}, .size = 7,
+                  .pos = {4, 5}, .size = 7, .color = 0x9cc9e6ff);
+    rkn_draw_text(.text = rkn_text_format("Coins %d", g->coins), .pos = {316, 5}, .size = 7,
                   .align = RKN_ALIGN_RIGHT, .color = 0xffd45cff);
 }
 

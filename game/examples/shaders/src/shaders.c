@@ -26,9 +26,9 @@ static void tick(game *g, float dt) {
 
 static void draw_flame(const game *g, rkn_shader shader, const char *name, float x) {
     rkn_draw_push_shader(shader);
-    rkn_draw_sprite(.texture = g->flame, .pos = {{x, 240}}, .centered = true, .scale_x = 12, .scale_y = 12);
+    rkn_draw_sprite(.texture = g->flame, .pos = {x, 240}, .centered = true, .scale_x = 12, .scale_y = 12);
     rkn_draw_pop();
-    rkn_draw_text(.text = name, .pos = {{x, 360}}, .size = 24, .align = RKN_ALIGN_CENTER);
+    rkn_draw_text(.text = name, .pos = {x, 360}, .size = 24, .align = RKN_ALIGN_CENTER);
 }
 
 static void draw(const game *g) {
@@ -44,7 +44,7 @@ static void draw(const game *g) {
     if (!g->plain_screen) rkn_draw_screen_shader(g->tube);
     rkn_draw_text(.text = rkn_shader_supported() ? "Space turns tube.glsl off and on"
                                                  : "This renderer has no shaders",
-                  .pos = {{480, 460}}, .size = 20, .align = RKN_ALIGN_CENTER, .color = 0xc8ccd8ff);
+                  .pos = {480, 460}, .size = 20, .align = RKN_ALIGN_CENTER, .color = 0xc8ccd8ff);
 }
 
 RKN_GAME(game, .init = init, .tick = tick, .draw = draw);
