@@ -107,6 +107,9 @@ class Api(support.Case):
         done = subprocess.run([support.ROOT / "tools/api", "--check"], capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stderr)
 
+    def test_sources_written_for_each_release_still_compile(self):
+        self.assertEqual(check_syntax("cc", "-Wall", *(support.ROOT / "tests/abi").glob("*/*.c")).stderr, "")
+
     def test_the_lock_catches_each_kind_of_break(self):
         include = shutil.copytree(INCLUDE, self.folder / "include")
         for name, old, new in (("time.h", "    uint64_t (*steps)(void);", "    void (*first)(void);\n    uint64_t (*steps)(void);"),
@@ -139,5 +142,15 @@ class Api(support.Case):
             text = page.read_text()
             named = {name for name in re.findall(r"\b(?:rkn|RKN)_\w*[^\W_]\b(?![*.]\W)", text)}
             self.assertEqual(sorted(named - declared), [], page.name)
-            for link in re.findall(r"\]\((?!http)([^)#]+)", text):
-                self.assertTrue((page.parent / link).exists(), f"{page.name} links to {link}")
+
+    def test_each_link_leads_to_a_file_and_a_heading_in_it(self):
+        def prose(page):
+            return re.sub(r"(?ms)^```.*?^```", "", page.read_text())
+
+        for page in [*PAGES, *(path for folder in ("game", "tests") for path in (support.ROOT / folder).rglob("*.md"))]:
+            for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(page)):
+                target = page.parent / (path or page.name)
+                self.assertTrue(target.exists(), f"{page} links to {path}")
+                if anchor:
+                    headings = re.findall(r"(?m)^#+ (.*)", prose(target))
+                    self.assertIn(anchor, [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], page)
