@@ -1,7 +1,7 @@
 // The fragment shader. With CUSTOM, a game's own `shade` follows it.
 noperspective in vec4 rkn_at;
-flat in vec4 rkn_bounds;
-flat in vec4 rkn_tint;
+CONSTANT in vec4 rkn_bounds;
+CONSTANT in vec4 rkn_tint;
 out vec4 rkn_color;
 
 uniform sampler2DArray rkn_image;

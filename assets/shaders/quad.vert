@@ -1,4 +1,4 @@
-// One instance is one rkn_render_quad, as a strip of four corners. render.h has the rules.
+// One instance is one rkn_render_quad, as four corners. render.h has the rules.
 layout(location = 0) in vec4 top_corners;
 layout(location = 1) in vec2 bottom_left;
 layout(location = 2) in vec4 source;
@@ -10,8 +10,8 @@ uniform vec4 rkn_view_matrix;
 uniform vec2 rkn_target_size;
 
 noperspective out vec4 rkn_at; // The texel, its page, and 1 if it is filtered.
-flat out vec4 rkn_bounds;      // The centres of the source's first and last texels.
-flat out vec4 rkn_tint;
+CONSTANT out vec4 rkn_bounds;  // The centres of the source's first and last texels.
+CONSTANT out vec4 rkn_tint;
 
 vec2 to_pixels(vec2 corner) {
     vec2 d = corner - rkn_view_points.xy;

@@ -45,6 +45,7 @@ quad_store quad_store_create(void) {
         glVertexAttribDivisor(attribute, 1);
     }
     point_at_quad(0);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, gl->corners);
     return store;
 }
 
@@ -59,5 +60,5 @@ void quad_store_draw(quad_store *store, size_t first, size_t count) {
         glBindBuffer(GL_ARRAY_BUFFER, store->quads);
         point_at_quad(store->first = first);
     }
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    glDrawElementsInstanced(GL_TRIANGLES, 6, GL_UNSIGNED_SHORT, NULL, (GLsizei)count);
 }

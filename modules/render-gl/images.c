@@ -6,10 +6,31 @@
 // How 0xAARRGGBB reads to GL, in either byte order.
 #define PIXEL_LAYOUT GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV
 
-static bool attach_framebuffer(image *target) {
+// Nothing samples the screen, so it can have the one form in which Mesa's software driver fills an upright
+// quad as a rectangle, and not as two triangles: a plain texture, in the driver's choice of format.
+static void store_screen(const rkn_render_image_desc *desc, GLuint texture) {
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, desc->width, desc->height, 0, PIXEL_LAYOUT, NULL);
+}
+
+static void store_pages(const rkn_render_image_desc *desc, GLuint texture) {
+    glBindTexture(GL_TEXTURE_2D_ARRAY, texture);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, 0);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, desc->width, desc->height, desc->pages, 0, PIXEL_LAYOUT,
+                 NULL);
+}
+
+static bool attach_framebuffer(image *target, bool is_screen) {
     glGenFramebuffers(1, &target->framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target->texture, 0, 0);
+    if (is_screen)
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    else
+        glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, target->texture, 0, 0);
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) return false;
     glDisable(GL_SCISSOR_TEST);
     glClearColor(0, 0, 0, 0);
@@ -17,25 +38,23 @@ static bool attach_framebuffer(image *target) {
     return true;
 }
 
-uint32_t image_create(const rkn_render_image_desc *desc, size_t size) {
-    (void)size;
+static uint32_t create(const rkn_render_image_desc *desc, bool is_screen) {
     uint32_t id = rkn_handles_take(&gl->images).index;
     if (!id) return 0;
     image *made = &gl->images.items[id];
     made->width = desc->width, made->height = desc->height;
     glGetError(); // So that the check below is of this image alone.
     glGenTextures(1, &made->texture);
-    glBindTexture(GL_TEXTURE_2D_ARRAY, made->texture);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, 0);
-    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, desc->width, desc->height, desc->pages, 0, PIXEL_LAYOUT,
-                 NULL);
-    if (glGetError() == GL_NO_ERROR && (!desc->is_target || attach_framebuffer(made))) return id;
+    (is_screen ? store_screen : store_pages)(desc, made->texture);
+    if (glGetError() == GL_NO_ERROR && (!desc->is_target || attach_framebuffer(made, is_screen))) return id;
     image_destroy(id);
     return rkn_fail("%s has no room for an image of %dx%dx%d", gl->device, desc->width, desc->height,
                     desc->pages);
+}
+
+uint32_t image_create(const rkn_render_image_desc *desc, size_t size) {
+    (void)size;
+    return create(desc, false);
 }
 
 void image_destroy(uint32_t id) {
@@ -62,7 +81,7 @@ const image *image_target(uint32_t id) {
         if (screen->width == desc.width && screen->height == desc.height) return screen;
         image_destroy(gl->screen);
     }
-    gl->screen = image_create(&desc, sizeof desc);
+    gl->screen = create(&desc, true);
     return gl->screen ? &gl->images.items[gl->screen] : NULL;
 }
 

@@ -50,6 +50,7 @@ static void release(void) {
     for (uint32_t id = 1; id < gl->buffers.count; id++)
         if (rkn_slot_in_use(&gl->buffers.items[id].slot)) buffer_destroy(id);
     glDeleteSamplers(1, &gl->nearest_sampler);
+    glDeleteBuffers(1, &gl->corners);
     quad_store_destroy(&gl->stream);
     rkn_array_free(&gl->buffers);
     rkn_array_free(&gl->programs);

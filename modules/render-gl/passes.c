@@ -5,7 +5,10 @@
 #include <string.h>
 
 void passes_start(void) {
+    static const GLushort corners[] = {0, 1, 2, 2, 1, 3};
+    glGenBuffers(1, &gl->corners);
     gl->stream = quad_store_create();
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
     glGenSamplers(1, &gl->nearest_sampler);
     glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     glSamplerParameteri(gl->nearest_sampler, GL_TEXTURE_MAG_FILTER, GL_NEAREST);

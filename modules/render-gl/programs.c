@@ -71,7 +71,7 @@ static bool link_program(GLuint made, const char *name) {
 }
 
 static uint32_t program_create(const char *name, const char *variant, const char *custom) {
-    const char *vertex[] = {preamble, (const char *)quad_vert};
+    const char *vertex[] = {preamble, variant, (const char *)quad_vert};
     const char *fragment[] = {preamble, variant, (const char *)quad_frag, "#line 1\n", custom};
     GLuint made = glCreateProgram();
     bool linked = attach_stage(made, GL_VERTEX_SHADER, name, vertex, RKN_COUNT(vertex)) &&
@@ -91,14 +91,17 @@ static uint32_t program_create(const char *name, const char *variant, const char
     return id;
 }
 
+// Mesa's software driver fills rectangles only if no input is flat. A game's own shader gets exact values.
+#define BUILT_IN "#define CONSTANT noperspective\n#define ALL_NEAREST "
+
 bool programs_start(void) {
-    gl->nearest_only = program_create("quad.frag", "#define ALL_NEAREST true\n", "");
-    gl->any_filter = gl->nearest_only ? program_create("quad.frag", "#define ALL_NEAREST false\n", "") : 0;
+    gl->nearest_only = program_create("quad.frag", BUILT_IN "true\n", "");
+    gl->any_filter = gl->nearest_only ? program_create("quad.frag", BUILT_IN "false\n", "") : 0;
     return gl->any_filter != 0;
 }
 
 uint32_t program_create_custom(const char *name, const char *source) {
-    return program_create(name, "#define ALL_NEAREST false\n#define CUSTOM\n", source);
+    return program_create(name, "#define CONSTANT flat\n#define ALL_NEAREST false\n#define CUSTOM\n", source);
 }
 
 void program_destroy(uint32_t id) {

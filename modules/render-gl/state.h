@@ -39,6 +39,7 @@ typedef struct {
     uint32_t screen;                   // An image.
     uint32_t nearest_only, any_filter; // Programs.
     quad_store stream;                 // The quads of one pass.
+    GLuint corners;                    // Of a quad's two triangles.
     GLuint nearest_sampler;            // Images are linear without it.
     const char *device;
     int32_t max_size;
