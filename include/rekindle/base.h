@@ -231,17 +231,19 @@ typedef struct {
 
 // The argument at a place, counted from 0; nothing if there are fewer.
 #define RKN_ARGUMENT_(place, ...) RKN_ARGUMENT_##place##_(__VA_ARGS__, , , , , )
-#define RKN_ARGUMENT_0_(a, ...) a
 #define RKN_ARGUMENT_1_(a, b, ...) b
 #define RKN_ARGUMENT_2_(a, b, c, ...) c
 #define RKN_ARGUMENT_3_(a, b, c, d, ...) d
 #define RKN_ARGUMENT_4_(a, b, c, d, e, ...) e
 
-// Code in which a function of the wrong type is an error, as it always is in C++.
-#ifdef __cplusplus
+// Code in which a function of the wrong type is an error.
+#if defined(__cplusplus)
 #define RKN_STRICT_POINTERS_
-#else
+#elif defined(__clang__)
 #define RKN_STRICT_POINTERS_ _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"")
+#else // Once installed these are system headers, about whose macros gcc would say nothing.
+#define RKN_STRICT_POINTERS_ \
+    _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") _Pragma("GCC diagnostic warning \"-Wsystem-headers\"")
 #endif
 #define RKN_STRICT_BEGIN_ \
     _Pragma("GCC diagnostic push") RKN_STRICT_POINTERS_ _Pragma("GCC diagnostic error \"-Wcast-function-type\"")

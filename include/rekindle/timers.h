@@ -73,14 +73,14 @@ RKN_INLINE void rkn_timers_release_group(const char *group) { rkn_timers_table()
 
 // How the macros work
 
-// NULL cannot be called even in a check, so a function that takes anything stands in.
+// NULL cannot be called even in a check, so it is given the type of a function.
 #ifdef __cplusplus
 extern "C++" template <class Function> Function *rkn_callable_(Function *);
 extern "C++" void (*rkn_callable_(decltype(nullptr)))(void *);
 #define RKN_CALLABLE_(function) decltype(rkn_callable_(function))(function)
 #else
 #define RKN_CALLABLE_(function) \
-    _Generic((function), __typeof__(NULL) : (void (*)(void *))0, default : (function))
+    _Generic((function), __typeof__(NULL) : (void (*)(void *))(uintptr_t)(function), default : (function))
 #endif
 
 // clang-format off

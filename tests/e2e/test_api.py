@@ -8,6 +8,7 @@ import support
 
 INCLUDE = support.ROOT / "include"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wpadded", "-Werror"]
+INSTALLED_GCC = ["gcc", "-isystem", INCLUDE]  # It says less about system headers.
 PAGES = [support.ROOT / "README.md", *sorted((support.ROOT / "docs").glob("*.md"))]
 
 CALLBACKS = """\
@@ -73,15 +74,15 @@ class Api(support.Case):
         return {call: re.findall("error: (.*)", check_syntax(*command, self.calling([call])).stderr) for call in calls}
 
     def test_right_calls_compile_without_a_word(self):
-        for compiler in ("gcc", "clang"):
-            self.assertEqual(check_syntax(compiler, "-std=c17", *STRICT, "-Wno-padded",
+        for command in (["gcc"], INSTALLED_GCC, ["clang"]):
+            self.assertEqual(check_syntax(*command, "-std=c17", *STRICT, "-Wno-padded",
                                           self.calling(RIGHT_IN_BOTH_LANGUAGES + RIGHT_IN_C)).stderr, "")
         for compiler in ("g++", "clang++"):
             self.assertEqual(check_syntax(compiler, "-xc++", "-std=c++20", "-Wall", "-Wextra",
                                           self.calling(RIGHT_IN_BOTH_LANGUAGES)).stderr, "")
 
     def test_a_callback_of_the_wrong_type_does_not_compile(self):
-        for command in (["gcc"], ["clang"], ["g++", "-xc++", "-std=c++20"]):
+        for command in (INSTALLED_GCC, ["clang"], ["g++", "-xc++", "-std=c++20"]):
             errors = self.errors_by_call(["rkn_timer_start(1, plain)", *WRONG_CALLBACKS], *command)
             self.assertEqual([call for call in errors if errors[call]], WRONG_CALLBACKS, command[0])
 

@@ -114,6 +114,20 @@ static void a_countdown_tells_what_is_left(void **unused) {
     assert_float_equal(rkn_timer_progress(ended), 1, 0);
 }
 
+static void count_first(game *g) { count(g, 0); }
+
+static void start_untyped(void) {
+    void *function = __extension__(void *) count_first;
+    rkn_timer_start(0, function);
+}
+
+static void a_function_given_as_a_plain_pointer_is_not_taken_for_null(void **unused) {
+    engine_start(NULL);
+    engine_frame_with(RKN_PHASE_TICK, start_untyped);
+    engine_frames(1);
+    assert_int_equal(state()->fired[0], 1);
+}
+
 static void start_in_groups(void) {
     rkn_timer_start(1, (count, 0));
     rkn_timers_use_group("level");
@@ -154,5 +168,6 @@ TESTS(cmocka_unit_test(a_timer_fires_once_in_the_tick_when_its_time_has_passed),
       cmocka_unit_test(only_world_timers_follow_pause_and_scale),
       cmocka_unit_test(timers_fire_by_time_then_by_start_and_can_cancel_each_other),
       cmocka_unit_test(a_countdown_tells_what_is_left),
+      cmocka_unit_test(a_function_given_as_a_plain_pointer_is_not_taken_for_null),
       cmocka_unit_test(groups_are_cancelled_together_and_timers_are_saved),
       cmocka_unit_test(mistakes_are_refused_with_their_cause))
