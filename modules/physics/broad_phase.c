@@ -35,25 +35,41 @@ static uint32_t plan_levels(broad_phase *self, const size_class *classes, uint8_
     return first_key;
 }
 
-static void sort_by_key(broad_phase *self, const uint8_t *level_of_class, uint32_t key_count) {
-    uint32_t count = (uint32_t)self->boxes.count, *keys = self->keys.items, *starts = self->starts.items;
+static void count_keys(broad_phase *self, const uint8_t *level_of_class) {
+    size_t count = self->boxes.count;
+    uint32_t *half_keys = self->half_keys.items, *starts = self->starts.items;
     const bounds *boxes = self->boxes.items;
-    memset(starts, 0, (key_count + 1) * sizeof *starts);
-    for (uint32_t id = 0; id < count; id++) {
-        const level *grid = &self->levels[level_of_class[keys[id]]];
-        int32_t column = column_of(&grid->cells, (double)boxes[id].left),
-                row = row_of(&grid->cells, (double)boxes[id].top);
-        keys[id] = grid->first_key + key_of(&grid->cells, column, row);
-        __builtin_prefetch(&starts[keys[id]]);
-        if (id >= FETCH_AHEAD) starts[keys[id - FETCH_AHEAD]]++;
+    const uint8_t *classes = self->classes.items;
+    for (size_t id = 0; id < count;) {
+        uint8_t class = classes[id];
+        level grid = self->levels[level_of_class[class]];
+        duo scale = {2 * grid.cells.x_scale, grid.cells.y_scale}, origin = {2 * ORIGIN_CELL, ORIGIN_CELL};
+        uint32_t first = 2 * grid.first_key, row_step = 2 * grid.cells.row_step,
+                 mask = 2 * grid.cells.key_mask + 1;
+        do {
+            whole_duo cell = duo_truncated(load_duo(&boxes[id]) * scale + origin);
+            half_keys[id] = first + (((uint32_t)cell[1] * row_step + (uint32_t)cell[0]) & mask);
+        } while (++id < count && classes[id] == class);
     }
-    for (uint32_t id = count > FETCH_AHEAD ? count - FETCH_AHEAD : 0; id < count; id++) starts[keys[id]]++;
+    for (size_t id = 0; id < count; id++) starts[half_keys[id] / 2]++;
+}
+
+static void sort_by_key(broad_phase *self, const uint8_t *level_of_class, uint32_t key_count) {
+    uint32_t count = (uint32_t)self->boxes.count, *starts = self->starts.items;
+    memset(starts, 0, (key_count + 1) * sizeof *starts);
+    count_keys(self, level_of_class);
     for (uint32_t key = 0, total = 0; key <= key_count; key++) starts[key] = total += starts[key];
 
-    uint32_t *ids = self->ids.items;
-    for (uint32_t id = count; id-- > 0;) keys[id] = --starts[keys[id]];
-    for (uint32_t id = 0; id < count; id++) ids[keys[id]] = id;
-    memset(ids + count, 0, FETCH_AHEAD * sizeof *ids);
+    occupant *occupants = self->occupants.items;
+    const uint32_t *half_keys = self->half_keys.items;
+    for (uint32_t id = count; id-- > 0;) {
+        if (id >= 2 * FETCH_AHEAD) {
+            __builtin_prefetch(&starts[half_keys[id - 2 * FETCH_AHEAD] / 2]);
+            __builtin_prefetch(&occupants[starts[half_keys[id - FETCH_AHEAD] / 2]]);
+        }
+        occupants[--starts[half_keys[id] / 2]] = (occupant){id, half_keys[id]};
+    }
+    memset(occupants + count, 0, (FETCH_AHEAD + LANES) * sizeof *occupants);
     for (level *grid = self->levels; grid < self->levels + self->level_count; grid++)
         grid->starts = starts + grid->first_key;
 }
@@ -64,14 +80,19 @@ static void fill_columns(broad_phase *self) {
     float *first = self->columns.items;
     edges sorted = self->sorted = (edges){first, first + stride, first + 2 * stride, first + 3 * stride};
     const bounds *boxes = self->boxes.items;
-    const uint32_t *ids = self->ids.items;
-    for (size_t at = 0; at < count; at++) {
-        __builtin_prefetch(&boxes[ids[at + FETCH_AHEAD]]);
-        bounds b = boxes[ids[at]];
-        sorted.left[at] = b.left;
-        sorted.top[at] = b.top;
-        sorted.right[at] = b.right;
-        sorted.bottom[at] = b.bottom;
+    const occupant *occupants = self->occupants.items;
+    for (size_t at = 0; at < count; at += LANES) {
+        lanes four[LANES];
+#pragma GCC unroll LANES
+        for (size_t i = 0; i < LANES; i++) {
+            __builtin_prefetch(&boxes[occupants[at + i + FETCH_AHEAD].id]);
+            four[i] = load(&boxes[occupants[at + i].id]);
+        }
+        transpose(four);
+        store(sorted.left + at, four[0]);
+        store(sorted.top + at, four[1]);
+        store(sorted.right + at, four[2]);
+        store(sorted.bottom + at, four[3]);
     }
     for (size_t at = count; at < stride; at++)
         sorted.left[at] = sorted.top[at] = sorted.right[at] = sorted.bottom[at] = 1e10F;
@@ -81,13 +102,14 @@ bool broad_phase_build(broad_phase *self) {
     size_t count = self->boxes.count;
     self->level_count = 0;
     if (count == 0) return true;
-    if (!rkn_array_reserve(&self->keys, count) || !rkn_array_reserve(&self->ids, count + FETCH_AHEAD) ||
+    if (!rkn_array_reserve(&self->classes, count) || !rkn_array_reserve(&self->half_keys, count) ||
+        !rkn_array_reserve(&self->occupants, count + FETCH_AHEAD + LANES) ||
         !rkn_array_reserve(&self->columns, 4 * (count + LANES)))
         return false;
 
     survey all;
     uint8_t level_of_class[SIZE_CLASSES + 1] = {0};
-    survey_boxes(&all, self->boxes.items, count, self->keys.items);
+    survey_boxes(&all, self->boxes.items, count, self->classes.items);
     self->extent = all.extent;
     uint32_t key_count = plan_levels(self, all.classes, level_of_class);
     if (!rkn_array_reserve(&self->starts, (size_t)key_count + 1)) {
@@ -102,9 +124,10 @@ bool broad_phase_build(broad_phase *self) {
 void broad_phase_free(broad_phase *self) {
     rkn_array_free(&self->boxes);
     rkn_array_free(&self->pairs);
-    rkn_array_free(&self->keys);
+    rkn_array_free(&self->classes);
+    rkn_array_free(&self->half_keys);
     rkn_array_free(&self->starts);
-    rkn_array_free(&self->ids);
+    rkn_array_free(&self->occupants);
     rkn_array_free(&self->columns);
 }
 
@@ -117,7 +140,7 @@ typedef struct {
 
 static inline void visit_id(const area_search *search, uint32_t place) {
     const id_visitor *visitor = search->user;
-    visitor->visit(visitor->user, search->index->ids.items[place]);
+    visitor->visit(visitor->user, search->index->occupants.items[place].id);
 }
 
 void broad_phase_each_in(const broad_phase *self, bounds area, void (*visit)(void *user, uint32_t id),

@@ -14,6 +14,10 @@ typedef struct {
 } index_pair;
 
 typedef struct {
+    uint32_t id, half_key;
+} occupant;
+
+typedef struct {
     float *left, *top, *right, *bottom;
 } edges;
 
@@ -32,9 +36,10 @@ typedef struct {
     level levels[SIZE_CLASSES];
     uint32_t level_count;
     bounds extent;
-    rkn_array(uint32_t) keys;
-    rkn_array(uint32_t) starts; // For each key, its first place in the sorted columns.
-    rkn_array(uint32_t) ids;
+    rkn_array(uint8_t) classes;
+    rkn_array(uint32_t) half_keys; // Twice a box's key, plus 1 if it begins in the right half of its cell.
+    rkn_array(uint32_t) starts;    // For each key, its first place in the sorted columns.
+    rkn_array(occupant) occupants; // Of each place.
     rkn_array(float) columns;
     edges sorted; // In `columns`.
 } broad_phase;

@@ -14,11 +14,13 @@ enum { LANES = 4 };
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float))));
 typedef int32_t lane_flags __attribute__((vector_size(LANES * sizeof(int32_t))));
 
-static inline lanes load(const float *from) {
+static inline lanes load(const void *from) {
     lanes loaded;
     memcpy(&loaded, from, sizeof loaded);
     return loaded;
 }
+
+static inline void store(void *to, lanes value) { memcpy(to, &value, sizeof value); }
 
 static inline lanes spread(float value) { return (lanes){value, value, value, value}; }
 
@@ -36,6 +38,16 @@ static inline uint32_t bits_of(lane_flags flags) {
     return (uint32_t)((flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8));
 }
 #endif
+
+static inline lanes weave_low(lanes a, lanes b) { return (lanes){a[0], b[0], a[1], b[1]}; }
+static inline lanes weave_high(lanes a, lanes b) { return (lanes){a[2], b[2], a[3], b[3]}; }
+
+static inline void transpose(lanes rows[LANES]) {
+    lanes a = weave_low(rows[0], rows[2]), b = weave_low(rows[1], rows[3]);
+    lanes c = weave_high(rows[0], rows[2]), d = weave_high(rows[1], rows[3]);
+    rows[0] = weave_low(a, b), rows[1] = weave_high(a, b), rows[2] = weave_low(c, d),
+    rows[3] = weave_high(c, d);
+}
 
 // In every lane.
 static inline lanes least_lane(lanes a) {
@@ -59,6 +71,9 @@ static inline lanes only_where(lane_flags flags, float value) {
 typedef double duo __attribute__((vector_size(2 * sizeof(double))));
 typedef int64_t duo_flags __attribute__((vector_size(2 * sizeof(int64_t))));
 
+typedef int32_t whole_duo __attribute__((vector_size(2 * sizeof(int32_t))));
+
+static inline whole_duo duo_truncated(duo a) { return __builtin_convertvector(a, whole_duo); }
 static inline duo duo_abs(duo a) { return (duo)((duo_flags)a & INT64_MAX); }
 static inline duo duo_with_sign(duo size, duo sign) {
     return (duo)((duo_flags)size | ((duo_flags)sign & INT64_MIN));

@@ -4,8 +4,7 @@
 
 enum { FEWEST_KEYS = 32, MOST_CELLS_FOR_A_BOX = 2 };
 
-static inline uint32_t class_of(bounds b) {
-    float width = b.right - b.left, height = b.bottom - b.top, size = width > height ? width : height;
+static inline uint32_t class_of(float size) {
     size = size > 2 ? size : 2;
     uint32_t bits;
     memcpy(&bits, &size, sizeof bits);
@@ -13,22 +12,36 @@ static inline uint32_t class_of(bounds b) {
     return doublings < SIZE_CLASSES ? doublings : SIZE_CLASSES - 1;
 }
 
-void survey_boxes(survey *self, const bounds *boxes, size_t count, uint32_t *class_of_box) {
-    *self = (survey){0};
-    lanes least = spread(INFINITY), most = spread(-INFINITY);
+static void sort_into_classes(survey *self, const bounds *boxes, size_t count, uint8_t *class_of_box) {
     for (size_t id = 0; id < count; id++) {
-        bounds b = boxes[id];
-        size_class *own = &self->classes[class_of_box[id] = class_of(b)];
+        float width = boxes[id].right - boxes[id].left, height = boxes[id].bottom - boxes[id].top;
+        size_class *own =
+            &self->classes[class_of_box[id] = (uint8_t)class_of(width > height ? width : height)];
         own->count++;
-        if (__builtin_expect(b.right - b.left > own->widest || b.bottom - b.top > own->tallest, 0)) {
-            own->widest = fmaxf(own->widest, b.right - b.left);
-            own->tallest = fmaxf(own->tallest, b.bottom - b.top);
+        if (__builtin_expect(width > own->widest || height > own->tallest, 0)) {
+            own->widest = fmaxf(own->widest, width);
+            own->tallest = fmaxf(own->tallest, height);
         }
-        lanes sides = {b.left, b.top, b.right, b.bottom};
+    }
+}
+
+void survey_boxes(survey *self, const bounds *boxes, size_t count, uint8_t *class_of_box) {
+    lanes least = spread(INFINITY), most = -least, smallest = least, largest = most;
+    for (const bounds *each = boxes; each < boxes + count; each++) {
+        lanes sides = load(each), size = (lanes){sides[2], sides[3], sides[2], sides[3]} - sides;
         least = lanes_min(least, sides);
         most = lanes_max(most, sides);
+        largest = lanes_max(largest, size);
+        smallest = lanes_min(smallest, lanes_max(size, spread(size[1])));
     }
-    self->extent = (bounds){least[0], least[1], most[2], most[3]};
+    *self = (survey){.extent = {least[0], least[1], most[2], most[3]}};
+    uint32_t top_class = class_of(fmaxf(largest[0], largest[1]));
+    if (class_of(smallest[0]) + 1 < top_class) {
+        sort_into_classes(self, boxes, count, class_of_box);
+        return;
+    }
+    self->classes[top_class] = (size_class){(uint32_t)count, largest[0], largest[1]};
+    memset(class_of_box, (int)top_class, count);
 }
 
 lattice lattice_over(bounds extent, uint32_t box_count, double cell_width, double cell_height) {

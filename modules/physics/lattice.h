@@ -25,7 +25,8 @@ typedef struct {
     bounds extent;
 } survey;
 
-void survey_boxes(survey *self, const bounds *boxes, size_t count, uint32_t *class_of_box);
+// If two neighbouring classes would hold all, the larger does.
+void survey_boxes(survey *self, const bounds *boxes, size_t count, uint8_t *class_of_box);
 
 // A grid with no edges: its rows are laid over one table of keys, one after another where the boxes are
 // spread evenly, and otherwise at scattered offsets. Cells that are side by side stay so there.

@@ -9,10 +9,9 @@ typedef struct {
     uint32_t from, to, wrapped_to;
 } range;
 
-static inline range range_of(const level *grid, int32_t row, int32_t from, int32_t to) {
+static inline range range_of(const level *grid, uint32_t first, uint32_t further_keys) {
     const uint32_t *starts = grid->starts;
-    uint32_t first = key_of(&grid->cells, from, row), last = first + (uint32_t)(to - from),
-             keys = grid->cells.key_mask + 1;
+    uint32_t last = first + further_keys, keys = grid->cells.key_mask + 1;
     if (__builtin_expect(last < keys, 1)) return (range){starts[first], starts[(size_t)last + 1], 0};
     return (range){starts[first], starts[keys], starts[last - keys < first ? last - keys + 1 : first]};
 }
@@ -61,7 +60,7 @@ RKN_INLINE void search_level(const area_search *search, place_visitor *visit) {
         return;
     }
     for (int32_t row = first_row; row <= last_row; row++) {
-        range places = range_of(grid, row, from, to);
+        range places = range_of(grid, key_of(&grid->cells, from, row), (uint32_t)(to - from));
         search_places(search, visit, places.from, places.to, row);
         if (places.wrapped_to) search_places(search, visit, grid->first, places.wrapped_to, row);
     }

@@ -33,7 +33,8 @@ typedef struct {
     tier tiers[SIZE_CLASSES];
     uint32_t tier_count;
     bounds extent;
-    rkn_array(uint32_t) classes, starts;
+    rkn_array(uint8_t) classes;
+    rkn_array(uint32_t) starts;
     rkn_array(filing) filings;
     rkn_array(quartet) quartets;
 } locator;

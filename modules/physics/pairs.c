@@ -59,21 +59,20 @@ RKN_INLINE match *match_places(notebook *notes, match *next, edges sorted, seeke
     return next;
 }
 
-// Each box looks ahead in its own row, and both ways in the row below.
+// Each box looks ahead in its own row, and both ways in the row below. None is wider than half a cell.
 static bool pair_within(broad_phase *self, level grid) {
     notebook notes;
     notes.index = self;
     notes.failed = false;
     match *next = notes.matches;
     edges sorted = self->sorted;
+    const occupant *occupants = self->occupants.items;
     for (uint32_t place = grid.first; place < grid.first + grid.count; place++) {
         seeker own = {spread(sorted.left[place]), spread(sorted.top[place]), spread(sorted.right[place]),
                       spread(sorted.bottom[place]), place};
-        double left = (double)own.left[0];
-        int32_t row = row_of(&grid.cells, (double)own.top[0]),
-                to = column_of(&grid.cells, (double)own.right[0]);
-        range ahead = range_of(&grid, row, column_of(&grid.cells, left), to);
-        range below = range_of(&grid, row + 1, column_of(&grid.cells, left - (double)grid.widest), to);
+        uint32_t half_key = occupants[place].half_key - 2 * grid.first_key;
+        range ahead = range_of(&grid, half_key / 2, half_key % 2);
+        range below = range_of(&grid, ((half_key - 1) / 2 + grid.cells.row_step) & grid.cells.key_mask, 1);
         next = match_places(&notes, next, sorted, own, place + 1, ahead.to);
         next = match_places(&notes, next, sorted, own, below.from, below.to);
         if (__builtin_expect(ahead.wrapped_to | below.wrapped_to, 0))
@@ -123,7 +122,7 @@ bool broad_phase_find_pairs(broad_phase *self) {
         for (uint32_t finer = 0; complete && finer < i; finer++)
             complete = pair_across(self, &self->levels[finer], &self->levels[i]);
     }
-    const uint32_t *ids = self->ids.items;
-    rkn_array_each (pair, &self->pairs) *pair = (index_pair){ids[pair->a], ids[pair->b]};
+    const occupant *occupants = self->occupants.items;
+    rkn_array_each (pair, &self->pairs) *pair = (index_pair){occupants[pair->a].id, occupants[pair->b].id};
     return complete;
 }

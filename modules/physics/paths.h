@@ -69,9 +69,8 @@ RKN_INLINE void follow_through(path *way, const quartet *at, const quartet *end,
 }
 
 RKN_INLINE void walk_cells(const locator *self, const tier *own, path *way, duo from, duo delta) {
-    typedef int32_t whole_duo __attribute__((vector_size(2 * sizeof(int32_t))));
     duo place = from * own->cells.x_scale + ORIGIN_CELL;
-    whole_duo cell = __builtin_convertvector(place, whole_duo);
+    whole_duo cell = duo_truncated(place);
     duo_flags forwards = delta > 0;
     // For each axis: how long a cell takes, when the next begins, and how far off its key is.
     duo pace = own->cell_size / duo_abs(delta);

@@ -116,11 +116,13 @@ size_t queries_overlap(const rkn_overlap_desc *desc, size_t size) {
 
 // A little smaller than the box, so that bodies at rest against each other are no pair.
 static inline bool read_inner_bounds(vec2s pos, rkn_rect rect, bounds *inner) {
-    float left = pos.x + rect.x, top = pos.y + rect.y;
-    float distance = fabsf(left) + fabsf(top) + rect.w + rect.h, inset = 0x1p-10F + 0x1p-22F * distance;
-    *inner = (bounds){left, top, left + (rect.w > inset ? rect.w - inset : 0),
-                      top + (rect.h > inset ? rect.h - inset : 0)};
-    return distance <= 2 * (float)FARTHEST && rect.w >= 0 && rect.h >= 0;
+    lanes placed = load(&rect) + (lanes){pos.x, pos.y, 0, 0}, sizes = lanes_abs(placed);
+    sizes += (lanes){sizes[2], sizes[3], sizes[0], sizes[1]};
+    lanes distance = sizes + (lanes){sizes[1], sizes[0], sizes[3], sizes[2]};
+    lanes shrunk = lanes_max(placed - (0x1p-10F + 0x1p-22F * distance), spread(0));
+    lanes corner = {placed[0], placed[1], placed[0], placed[1]};
+    store(inner, corner + (lanes)((lane_flags)shrunk & (lane_flags){0, 0, -1, -1}));
+    return all_of((distance <= 2 * (float)FARTHEST) & (placed >= (lanes){-INFINITY, -INFINITY, 0, 0}));
 }
 
 static bool find_pairs(uint32_t mask) {
@@ -130,9 +132,11 @@ static bool find_pairs(uint32_t mask) {
         return false;
     bounds *boxes = index->boxes.items;
     rkn_entity *entities = physics->pair_entities.items;
-    rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform))
+    rkn_each (entity, (const rkn_body, body), (const rkn_transform, transform)) {
+        __builtin_prefetch(body + 32); // The processor's own foresight ends with each page.
         if ((body->layer & mask) && read_inner_bounds(transform->pos, body->box, &boxes[count]))
             entities[count++] = entity;
+    }
     index->boxes.count = count;
 
     if (!broad_phase_build(index) || !broad_phase_find_pairs(index) ||
