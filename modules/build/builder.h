@@ -107,6 +107,10 @@ void preambles_prepare(rkn_builder *builder);
 // diagnose.c
 bool diagnose(rkn_builder *builder, const rkn_process *process, const char *task);
 
+// tidy.c
+const char *take_line(const char *at, rkn_buffer *line);
+void tidy_output(const char *output, rkn_buffer *out);
+
 // database.c
 void database_write(const rkn_builder *builder);
 

@@ -113,7 +113,7 @@ static bool use_key(uint32_t key, bool repeated) {
     case RKN_KEY_F6:
         if (!repeated) controls_set_paused(!is_paused());
         return true;
-    case RKN_KEY_F7: step(-1); return true;
+    case RKN_KEY_F7: step(repeated ? -2 : -1); return true; // Keys repeat at about half the rate of steps.
     case RKN_KEY_F8: step(1); return true;
     case RKN_KEY_F9:
         if (repeated) return true;

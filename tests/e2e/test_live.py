@@ -181,6 +181,15 @@ RKN_GAME(int, .draw = draw);
         for compiler in ("gcc", "clang"):
             done = self.rekindle("build", "game.c", "-o", "game.so", status=1, env={"CC": compiler})
             self.assertIn("the build failed at game.c:3\n", done.stderr)
+            self.assertRegex(done.stderr, r"(?m)^game.c:3:2: error: .*\n.* rkn_list_each \(item, g\);\n.*\^")
+            self.assertNotRegex(done.stderr, r"include/rekindle|macro")
+
+    def test_trail_through_the_games_own_macros_is_shown(self):
+        self.write("game.c", "#include <rekindle.h>\n#define DOT(at) rkn_draw_circle(.pso = at)\nvoid dot(vec2s at) {\n DOT(at);\n}\n")
+        for compiler in ("gcc", "clang"):
+            done = self.rekindle("build", "game.c", "-o", "game.so", status=1, env={"CC": compiler})
+            self.assertRegex(done.stderr, r"(?m)^game.c:\d+:\d+: note: .* macro .DOT")
+            self.assertNotIn("include/rekindle", done.stderr)
 
     def test_vectors_in_single_braces_build_without_a_warning(self):
         source = talker("x", "#include <rekindle.h>\nvoid dot(void) { rkn_draw_circle(.pos = {1, 2}); }\n")
