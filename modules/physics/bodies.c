@@ -197,6 +197,12 @@ static void seat_riders(void) {
     }
 }
 
+static void complain_of_missing_transforms(void) {
+    rkn_each (entity, (const rkn_body, body))
+        if (!rkn_has(entity, rkn_transform))
+            complain(entity, "is left out: it has no transform; make it with rkn_spawn()");
+}
+
 static bool read_scene(void) {
     vec2s gravity = bodies_gravity();
     physics->out_of_memory = false;
@@ -204,6 +210,7 @@ static bool read_scene(void) {
     physics->pushes = 0;
     rkn_each (entity, (rkn_body, body), (rkn_transform, transform))
         read_body(entity, body, transform, gravity);
+    if (physics->movers.count < rkn_count(rkn_body)) complain_of_missing_transforms();
     rkn_each (entity, (const rkn_grid, grid), (const rkn_transform, transform))
         if (!rkn_array_push(&physics->grids, grid_placed(entity, grid, transform->pos))) return false;
     size_t count = physics->movers.count;

@@ -66,6 +66,13 @@ static void queries_see_additions_teleports_and_deaths_at_once(void **unused) {
     assert_int_equal(rkn_overlap(.box = here), 0);
 }
 
+static void a_body_without_a_transform_is_named(void **unused) {
+    engine_start(NULL);
+    rkn_add(rkn_entity_create(), rkn_body, .box = {0, 0, 4, 4});
+    engine_frames(1);
+    assert_logged("the body of entity 1 is left out: it has no transform");
+}
+
 static void nonsense_is_refused(void **unused) {
     engine_start(NULL);
     level("#");
@@ -116,5 +123,5 @@ TESTS(cmocka_unit_test(a_ray_gives_place_normal_and_cell),
       cmocka_unit_test(casts_pass_triggers_the_ignored_and_undersides),
       cmocka_unit_test(overlaps_leave_out_what_only_touches),
       cmocka_unit_test(queries_see_additions_teleports_and_deaths_at_once),
-      cmocka_unit_test(nonsense_is_refused),
+      cmocka_unit_test(nonsense_is_refused), cmocka_unit_test(a_body_without_a_transform_is_named),
       cmocka_unit_test(tools_see_shapes_contacts_and_casts_without_a_trace))
