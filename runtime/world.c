@@ -166,9 +166,12 @@ static rkn_bytes canary_of(const rkn_block *block) {
 
 static const rkn_block *find_overrun(void) {
     const void *game = rkn_loop_game_state();
+    bool is_drawing = rkn_loop_phase() == RKN_PHASE_DRAW;
     rkn_array_each (each, &singles) {
         world_block *self = *each;
-        // The game's struct is checked to the end of its page; the engine's blocks near their end only.
+        // The game's struct is checked to the end of its page. The engine's blocks are checked near their
+        // end, and not after each of the hooks that draw, which leave the world alone.
+        if (is_drawing && self->block.items != game) continue;
         size_t size = canary_bytes(self);
         if (size > CHECKED_CANARY_BYTES && self->block.items != game) size = CHECKED_CANARY_BYTES;
         const uint8_t *canary = self->space.base + used_bytes(self);

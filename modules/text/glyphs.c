@@ -89,14 +89,12 @@ static bool add_picture(const raster_request *request, uint64_t key, rkn_arena *
     if (!upload(&mask, page->texture, area, arena) || !rkn_map_put(&state->glyphs.places, key, place))
         return false;
 
-    page->pictures.items[page->pictures.count++] = (glyph_picture){key,
-                                                                   page->texture,
-                                                                   (uint16_t)(page->next_x + BORDER),
-                                                                   (uint16_t)(page->row_top + BORDER),
-                                                                   (uint16_t)mask.width,
-                                                                   (uint16_t)mask.height,
-                                                                   (int16_t)mask.left,
-                                                                   (int16_t)mask.top};
+    page->pictures.items[page->pictures.count++] =
+        (glyph_picture){.place = {(float)mask.left, (float)mask.top, (float)mask.width, (float)mask.height},
+                        .source = {(int16_t)(page->next_x + BORDER), (int16_t)(page->row_top + BORDER),
+                                   (int16_t)mask.width, (int16_t)mask.height},
+                        .key = key,
+                        .texture = mask.width ? page->texture : (rkn_texture){0}};
     page->next_x += width;
     if (page->row_top + height > page->row_bottom) page->row_bottom = page->row_top + height;
     return true;

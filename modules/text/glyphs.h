@@ -21,12 +21,16 @@ typedef struct {
     uint32_t code;
 } glyph_style;
 
+// A rectangle's x, y, width and height, which are moved and grown all at once.
+typedef float pixel_rect __attribute__((vector_size(4 * sizeof(float))));
+typedef int16_t texel_rect __attribute__((vector_size(4 * sizeof(int16_t))));
+
 // In its texture it has a clear border of one texel, which is not counted here.
 typedef struct {
+    pixel_rect place; // From the pen.
+    texel_rect source;
     uint64_t key;
-    rkn_texture texture;
-    uint16_t u, v, width, height; // No width: nothing to draw.
-    int16_t left, top;
+    rkn_texture texture; // Null: nothing to draw.
 } glyph_picture;
 
 typedef struct {

@@ -6,6 +6,8 @@
 #include <rekindle/log.h>
 #include <rekindle/loop.h>
 
+#include <string.h>
+
 enum { RUN_LENGTH = 256 };
 #define MAX_LINE_PIXELS 0x1p28F
 
@@ -63,38 +65,35 @@ static void flush(glyph_run *run, rkn_texture next) {
 
 static void paint_line(layout *text, line row, float baseline, const grid *cells, const coat *paint,
                        glyph_run *run) {
-    const float scale = cells->pixels_per_unit, unit = 1 / scale, left = layout_left(text, row),
-                border = cells->smoothed;
-    const float line_x = floorf(left * scale + 0.5F) + paint->offset.x - border;
-    const float line_y = floorf(baseline * scale + 0.5F) + paint->offset.y - border;
+    const float scale = cells->pixels_per_unit, unit = 1 / scale, left = layout_left(text, row);
+    const texel_rect margin = cells->smoothed ? (texel_rect){-1, -1, 2, 2} : (texel_rect){0};
+    const pixel_rect start = __builtin_convertvector(margin, pixel_rect) +
+                             (pixel_rect){floorf(left * scale + 0.5F) + paint->offset.x,
+                                          floorf(baseline * scale + 0.5F) + paint->offset.y};
     const float first_x = fmaxf(cells->visible.x - left, -MAX_LINE_PIXELS * unit);
     const float last_x = fminf(cells->visible.x + cells->visible.w - left, MAX_LINE_PIXELS * unit);
     const glyph_style style = paint->style;
     const uint32_t shift_mask = style.hard || style.size > MAX_SHIFTED_SIZE ? 0 : GLYPH_SHIFTS - 1;
     const float rounding = shift_mask ? 0.5F : GLYPH_SHIFTS / 2.0F;
-    const int margin = cells->smoothed;
+    glyph_cache *const cache = &state->glyphs;
 
     for (pen nib = {.at = row.begin}; nib.at < row.end;) {
         pen_pass(&nib, text);
         if (!nib.from || !(nib.x >= first_x && nib.x <= last_x)) continue;
         int32_t steps = (int32_t)(nib.x * (scale * GLYPH_SHIFTS) + rounding);
         const glyph_picture *picture =
-            glyphs_find(&state->glyphs, nib.from, nib.glyph, &style, (uint32_t)steps & shift_mask);
-        if (!picture->width) continue;
+            glyphs_find(cache, nib.from, nib.glyph, &style, (uint32_t)steps & shift_mask);
+        if (!picture->texture.id) continue;
         if (run->desc.count == RUN_LENGTH || picture->texture.id != run->desc.texture.id)
             flush(run, picture->texture);
 
-        int x = (steps >> GLYPH_SHIFT_BITS) + picture->left;
-        int width = picture->width + 2 * margin, height = picture->height + 2 * margin;
-        run->quads[run->desc.count++] =
-            (rkn_quad){{(line_x + (float)x) * unit, (line_y + (float)picture->top) * unit,
-                        (float)width * unit, (float)height * unit},
-                       (uint16_t)(picture->u - margin),
-                       (uint16_t)(picture->v - margin),
-                       (uint16_t)width,
-                       (uint16_t)height,
-                       paint->color,
-                       0};
+        pixel_rect place = (start + picture->place + (pixel_rect){(float)(steps >> GLYPH_SHIFT_BITS)}) * unit;
+        texel_rect source = picture->source + margin;
+        rkn_quad *quad = &run->quads[run->desc.count++];
+        memcpy(&quad->rect, &place, sizeof place);
+        memcpy((char *)quad + offsetof(rkn_quad, u), &source, sizeof source);
+        quad->color = paint->color;
+        quad->flips = 0;
     }
 }
 
