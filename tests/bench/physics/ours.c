@@ -29,8 +29,10 @@ static void pairs(bench_run *run) {
 
 static void cast_rays(bench_run *run) {
     int count = bench_box_count(run);
-    bench_box *boxes = bench_still_boxes_make(run);
+    bench_box *boxes = strchr(run->name, '-') ? bench_moving_boxes_make(run) : bench_still_boxes_make(run);
     bench_ray *rays = bench_rays_make(run);
+    if (strstr(run->name, "-clump"))
+        for (int i = 0; i < count; i++) rays[i].x /= 6, rays[i].y /= 6; // Into the clump.
     add_bodies(boxes, count, RKN_BODY_STATIC);
     while (bench_next(run, BENCH_RAY_REPEATS)) {
         double fractions = 0;
@@ -88,8 +90,10 @@ static void level(bench_run *run) {
 }
 
 int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {
-        {"pairs-10k", pairs}, {"pairs-100k", pairs},    {"pairs-clump", pairs},     {"pairs-mixed", pairs},
-        {"rays", cast_rays},  {"physics-level", level}, {"physics-walkers", level}, {NULL, NULL}};
+    static const bench_workload workloads[] = {{"pairs-10k", pairs},       {"pairs-100k", pairs},
+                                               {"pairs-clump", pairs},     {"pairs-mixed", pairs},
+                                               {"rays", cast_rays},        {"rays-clump", cast_rays},
+                                               {"rays-mixed", cast_rays},  {"physics-level", level},
+                                               {"physics-walkers", level}, {NULL, NULL}};
     return bench_main(argc, argv, workloads);
 }
