@@ -68,7 +68,10 @@ static void iterate(bench_run *run) {
 }
 
 int main(int argc, char **argv) {
-    static const bench_workload workloads[] = {
-        {"entity-create", create}, {"entity-destroy", destroy}, {"entity-iterate", iterate}, {NULL, NULL}};
+    static const bench_workload workloads[] = {{"entity-create", create},
+                                               {"entity-destroy", destroy},
+                                               {"entity-iterate", iterate},
+                                               {"entity-floor", iterate},
+                                               {NULL, NULL}};
     return bench_main(argc, argv, workloads);
 }

@@ -53,6 +53,7 @@ LOVE = Peer("LÖVE", "love", LOVE_PACKAGES)
 LOVE_TEXT = Peer("LÖVE Text", "love", LOVE_PACKAGES, variant="batch")
 LOVE_STARTUP = Peer("LÖVE", "startup/love", LOVE_PACKAGES)
 ENTT = Peer("EnTT", "entity/entt.cpp", conda="entt")
+ARRAYS = Peer("bare arrays", "entity/arrays.c")
 MEMCPY = Peer("memcpy", "snapshot/memcpy.c")
 MALLOC = Peer("malloc", "memory/malloc.c")
 GL = (SDL2, SDL3, LOVE)
@@ -106,6 +107,7 @@ GROUPS = {
         Workload("entity-create", (ENTT,), 3, grows=True),
         Workload("entity-destroy", (ENTT,), 3, grows=True),
         Workload("entity-iterate", (ENTT,), 3, grows=True),
+        Workload("entity-floor", (ARRAYS,)),
     ),
     "physics": (
         Workload("pairs-10k", PHYSICS, 3, grows=True),

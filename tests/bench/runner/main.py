@@ -77,7 +77,8 @@ def run_comparisons(chosen, options, env):
 
 def run(options):
     chosen = choose(options.groups)
-    groups = list(dict.fromkeys(group for group, _ in chosen))
+    # A group may have only unkind shapes, and so nothing in the catalog.
+    groups = [group for group in GROUPS if group in dict(chosen) or group in (options.groups or GROUPS)]
     if not options.no_build:
         build.build_ours(options.build_dir)
     with virtual_display() if NEEDS_DISPLAY.intersection(groups) else contextlib.nullcontext({}) as env:

@@ -6,6 +6,7 @@
 // destroy: times destroying each by its handle, oldest first.
 //          Check: the number alive before the last repetition, less those alive after it.
 // iterate: times position += velocity over all of them. Check: as for create.
+// entity-floor is the same, against two bare arrays.
 #pragma once
 
 #include "../bench.h"
