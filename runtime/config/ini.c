@@ -180,13 +180,15 @@ bool ini_read(const char *path, const char *shown_name, config_entries *layer) {
     return good;
 }
 
-static bool format_line(rkn_buffer *line, const char *name, const char *value) {
+static bool format_line(rkn_buffer *line, const char *section, const char *key, const char *value) {
     static const char *const quotes[] = {"", "\"", "'"};
+    const char *name = key + strlen(section) + 1;
     for (size_t i = 0; i < RKN_COUNT(quotes); i++) {
         rkn_buffer_truncate(line, 0);
         if (!rkn_buffer_printf(line, "%s = %s%s%s\n", name, quotes[i], value, quotes[i])) return false;
-        ini_reader check = {.rest = {line->data, line->data + line->size}, .section = "any"};
-        if (read_line(&check) && check.value && strcmp(check.value, value) == 0 && !span_size(check.rest))
+        ini_reader check = {.rest = {line->data, line->data + line->size}, .section = section};
+        if (read_line(&check) && check.key == key && strcmp(check.value, value) == 0 &&
+            !span_size(check.rest))
             return true;
     }
     return rkn_fail("%s = %s cannot be written as one line of a config", name, value);
@@ -196,11 +198,20 @@ static void end_line(rkn_buffer *text) {
     if (text->size && !strchr("\r\n", text->data[text->size - 1])) rkn_buffer_append(text, "\n", 1);
 }
 
+// Where the key is first set, or NULL. The name of a section may have dots of its own.
+static const char *section_holding(ini_reader reader, const char *key) {
+    while (span_size(reader.rest))
+        if (read_line(&reader) && reader.key == key) return reader.section;
+    return NULL;
+}
+
 // The new line takes the old one's place, or else comes first in its section.
-static void rewrite(ini_reader reader, const char *key, const rkn_buffer *line, rkn_buffer *out) {
-    const char *section = rkn_intern_bytes(key, strcspn(key, "."));
-    bool has_key = false, written = line->size == 0;
-    for (ini_reader scan = reader; span_size(scan.rest);) has_key |= read_line(&scan) && scan.key == key;
+static bool rewrite(ini_reader reader, const char *key, const char *value, rkn_buffer *line,
+                    rkn_buffer *out) {
+    const char *section = section_holding(reader, key);
+    bool has_key = section != NULL, written = !value;
+    if (!has_key) section = rkn_intern_bytes(key, strcspn(key, "."));
+    if (value && !format_line(line, section, key, value)) return false;
     while (span_size(reader.rest)) {
         read_line(&reader); // A line that makes no sense is kept as it is.
         if (reader.key != key) rkn_buffer_append(out, reader.line.begin, span_size(reader.line));
@@ -208,19 +219,17 @@ static void rewrite(ini_reader reader, const char *key, const rkn_buffer *line, 
         end_line(out);
         written = rkn_buffer_append(out, line->data, line->size);
     }
-    if (written) return;
-    end_line(out);
-    rkn_buffer_printf(out, "%s[%s]\n%s", out->size ? "\n" : "", section, line->data);
+    if (!written) end_line(out);
+    if (!written) rkn_buffer_printf(out, "%s[%s]\n%s", out->size ? "\n" : "", section, line->data);
+    return !out->failed;
 }
 
 bool ini_store(const char *path, const char *key, const char *value) {
     rkn_buffer old = {0}, line = {0}, fresh = {0};
     ini_reader reader = {0};
     bool stored = (!platform_exists(path) || open_reader(path, &old, &reader)) &&
-                  (!value || format_line(&line, strchr(key, '.') + 1, value));
-    if (stored) rewrite(reader, key, &line, &fresh);
-    stored = stored && !fresh.failed && rkn_os_make_folders(platform_parent(path)) &&
-             rkn_os_replace(path, fresh.data, fresh.size, NULL);
+                  rewrite(reader, key, value, &line, &fresh) && rkn_os_make_folders(platform_parent(path)) &&
+                  rkn_os_replace(path, fresh.data, fresh.size, NULL);
     rkn_buffer_free(&old);
     rkn_buffer_free(&line);
     rkn_buffer_free(&fresh);

@@ -137,6 +137,14 @@ static void storing_keeps_the_rest_of_the_users_file(void **state) {
     assert_string_equal(rkn_config_text("words.motto"), " a ; b");
 }
 
+static void a_stored_key_reads_back_as_that_key_or_is_refused(void **state) {
+    engine_write_text(USER_FILE, "[words.menu]\nstart = Go\n");
+    engine_start("--attended");
+    assert_true(rkn_config_store("words.menu.start", "Play"));
+    assert_false(rkn_config_store("words.#1", "first"));
+    assert_file(USER_FILE, "[words.menu]\nstart = Play\n");
+}
+
 static void a_bad_edit_names_its_line_and_changes_nothing(void **state) {
     static const char *const cases[][2] = {
         {"lives = 12", "rekindle.ini:3: bad value \"12\" for rules.lives: it must be from 1 to 9"},
@@ -175,5 +183,6 @@ TESTS(cmocka_unit_test(a_messy_file_reads_as_a_clean_one), cmocka_unit_test(utf1
       cmocka_unit_test(a_users_file_that_is_a_link_stays_one),
       cmocka_unit_test(ticks_neither_read_nor_write_the_users_file),
       cmocka_unit_test(storing_keeps_the_rest_of_the_users_file),
+      cmocka_unit_test(a_stored_key_reads_back_as_that_key_or_is_refused),
       cmocka_unit_test(a_bad_edit_names_its_line_and_changes_nothing),
       cmocka_unit_test(an_unknown_key_suggests_the_nearest))
