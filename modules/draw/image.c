@@ -43,11 +43,25 @@ static int read_bytes(void *user, char *data, int wanted) {
 
 static int at_end(void *user) { return ((const file_reader *)user)->rest.size == 0; }
 
+// While it guesses the format it reads this far ahead, and cannot go back once the callbacks have run dry.
+enum { GUESSING_BYTES = 128 };
+
+// So a smaller file is read with two different tails. If it is whole, they make no difference.
+static uint8_t *decode_tiny(rkn_bytes file, int *width, int *height, bool *ran_out) {
+    uint8_t *pixels = stbi_load_from_memory(file.data, (int)file.size, width, height, NULL, 4);
+    if (!pixels) return NULL;
+    uint8_t padded[2 * GUESSING_BYTES];
+    memcpy(memset(padded, 0xff, sizeof padded), file.data, file.size);
+    int other_width = 0, other_height = 0;
+    uint8_t *other = stbi_load_from_memory(padded, sizeof padded, &other_width, &other_height, NULL, 4);
+    *ran_out = !other || other_width != *width || other_height != *height ||
+               memcmp(pixels, other, (size_t)*width * (size_t)*height * 4) != 0;
+    stbi_image_free(other);
+    return pixels;
+}
+
 static uint8_t *decode_pixels(rkn_bytes file, int *width, int *height, bool *ran_out) {
-    // While it guesses the format it reads ahead, and cannot go back once the callbacks have run dry.
-    enum { GUESSING_BYTES = 128 };
-    if (file.size < GUESSING_BYTES)
-        return stbi_load_from_memory(file.data, (int)file.size, width, height, NULL, 4);
+    if (file.size < GUESSING_BYTES) return decode_tiny(file, width, height, ran_out);
     file_reader reader = {.rest = file};
     const stbi_io_callbacks callbacks = {read_bytes, skip_bytes, at_end};
     uint8_t *pixels = stbi_load_from_callbacks(&callbacks, &reader, width, height, NULL, 4);

@@ -194,6 +194,7 @@ class Viewer(support.Case):
                 self.view(self.write(name, file))
                 self.assertLessEqual(largest_difference(self.image("out.png"), self.image(name)), 3 * (kind == "JPEG"))
                 self.assertIn(name.lower(), self.view(self.write(name, file[:-30]), status=1).stderr.lower())
+                self.view(self.write(name, file[:100]), status=1)
 
     def test_a_large_picture_keeps_its_size(self):
         wide = self.SAMPLE.resize((9000, 30))
