@@ -111,7 +111,8 @@ static void measure(void *handle, platform_library *library) {
 }
 
 // The name of a symbol that the library defines, but whose uses were bound to another library's; or NULL.
-static const char *captured_symbol(void *handle) {
+// Some uses lie in ASan's own table of globals, which it forbids others to read.
+__attribute__((no_sanitize_address)) static const char *captured_symbol(void *handle) {
     const struct link_map *map = map_of(handle);
     uintptr_t entries[DT_NUM] = {0};
     for (const Elf64_Dyn *entry = map->l_ld; entry->d_tag != DT_NULL; entry++)
