@@ -75,7 +75,8 @@ def fuzz_command(program, seconds):
             if os.path.getsize(seed) <= 1 << 18:
                 shutil.copyfile(seed, corpus / f"{index}-{Path(seed).name}")
     return [program, corpus, f"-max_total_time={seconds}", f"-artifact_prefix={kept}/{program.name}-", "-timeout=30",
-            "-close_fd_mask=3", "-malloc_limit_mb=1024", "-rss_limit_mb=4096", "-seed=1"]
+            "-close_fd_mask=3", "-malloc_limit_mb=1024", "-rss_limit_mb=4096", "-seed=1",
+            *" ".join(re.findall(r"// Options: (.*)", source)).split()]
 
 
 def find_programs(build, arguments):
@@ -135,6 +136,8 @@ def main():
                    "ASAN_OPTIONS": "allocator_may_return_null=1:intercept_tls_get_addr=0", "UBSAN_OPTIONS": "print_stacktrace=1",
                    "TSAN_OPTIONS": "allocator_may_return_null=1:halt_on_error=1:intercept_tls_get_addr=0",
                    "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330", "ALSOFT_DRIVERS": "null"}
+    if (arguments.fuzz or 0) >= 60:
+        environment["FUZZ_LIBRARIES"] = "1"
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "CC", "CFLAGS"):
         environment.pop(name, None)
     totals = [0, 0, 0]

@@ -1,12 +1,8 @@
 // Streams read anything within bounds; a delta either applies or is refused; any two states have a delta.
-#include "embed.h"
+#include "fuzz.h"
 
 #include <rekindle/delta.h>
 #include <rekindle/serial.h>
-
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static void read_object(rkn_stream *stream, unsigned depth) {
     rkn_archive_object object = rkn_archive_begin(stream, 3);
@@ -39,13 +35,11 @@ static void try_deltas(rkn_bytes base, rkn_bytes rest) {
     rkn_buffer_free(&result);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static bool started;
-    if (!started) engine_start(NULL);
-    started = true;
+static void start(void) { engine_start(NULL); }
+
+static void try_input(const uint8_t *data, size_t size) {
     rkn_stream stream = rkn_stream_reading((rkn_bytes){data, size});
     read_object(&stream, 0);
     size_t split = size ? size * data[0] / 256 : 0;
     if (size) try_deltas((rkn_bytes){data, split}, (rkn_bytes){data + split, size - split});
-    return 0;
 }

@@ -1,22 +1,19 @@
 // Puts a fuzzer's input where an asset is read from, and has the engine load it, use it and let it go.
 #pragma once
 
-#include <embed.h>
+#include "fuzz.h"
 
 #include <stdio.h>
-
-int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static char input_name[32];
 
 static void release_input(void) { rkn_asset_release_group(""); }
 
-static inline void start_with_assets(void) {
+static inline void start_with_assets(const char *setting) {
     static const uint8_t pixel[] = {0, 0, 2, 0, 0, 0,  0, 0, 0, 0, 0,
                                     0, 1, 0, 1, 0, 24, 0, 9, 9, 9}; // A TGA file.
     engine_write("assets/tiles.tga", pixel, sizeof pixel);
-    engine_start("log.level=off", "modules.fault=none", "modules.replay=none", "window.size=256x256");
+    engine_start("log.level=off", "modules.replay=none", "window.size=256x256", setting);
 }
 
 // A handle stands for its path for ever, so each input gets a new name.

@@ -1,10 +1,7 @@
 // Font files. The reader is linked in, so that every glyph of an accepted font is drawn, not only those that
 // some text happens to use. Seeds: tests/fixtures/fonts/*
 #include "../../modules/text/raster.h"
-#include "embed.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "fuzz.h"
 
 enum { MAX_GLYPHS = 16 };
 
@@ -29,18 +26,13 @@ static void use_font(const typeface *face) {
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+static void start(void) { engine_start(NULL); }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static bool has_started;
-    if (!has_started) engine_start(NULL);
-    has_started = true;
-
+static void try_input(const uint8_t *data, size_t size) {
     uint8_t *file = malloc(size);
-    if (!file) return 0;
+    if (!file) return;
     clear_checksums(memcpy(file, data, size), size);
     typeface face;
     if (typeface_open(&face, file, size)) use_font(&face);
     free(file);
-    return 0;
 }

@@ -16,13 +16,6 @@ static void use(void) {
     rkn_level_set_tile(level, NULL, cell.column + 1, cell.row, cell.tile);
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
-    start_with_assets();
-    return 0;
-}
+static void start(void) { start_with_assets(NULL); }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    feed_asset(data, size, request, use);
-    return 0;
-}
+static void try_input(const uint8_t *data, size_t size) { feed_asset(data, size, request, use); }

@@ -2,12 +2,10 @@
 //
 // Opens the input as a replay and re-runs its first steps, so that damaged journals reach the modules that
 // read them. Its checksums are put right first, or no mutation would get past them.
-#include <embed.h>
+#include "fuzz.h"
+
 #include <rekindle/containers.h>
 #include <rekindle/replay.h>
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { HEADER_BYTES = 24, MAX_STEPS = 40 };
 
@@ -40,24 +38,16 @@ static void mend_checksums(uint8_t *file, size_t size) {
     }
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+static void start(void) { engine_start("log.level=off"); }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
-    engine_start("log.level=off");
-    return 0;
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void try_input(const uint8_t *data, size_t size) {
     uint8_t *file = malloc(size + 1);
     if (!file) abort();
     memcpy(file, data, size);
     mend_checksums(file, size);
     engine_write("input.replay", file, size);
     free(file);
-    if (!rkn_replay_open(engine_path("input.replay"))) return 0;
+    if (!rkn_replay_open(engine_path("input.replay"))) return;
     for (int step = 0; step < MAX_STEPS && rkn_replay_rerun_next() != RKN_REPLAY_ENDED; step++) continue;
     rkn_replay_close();
-    return 0;
 }

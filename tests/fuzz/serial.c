@@ -1,9 +1,6 @@
 // Every reader of the save format. The checksum of a small save is made right first, or nothing would get
 // past it. Seeds: tests/fixtures/*.save
-#include "embed.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "fuzz.h"
 
 #include <rekindle/serial.h>
 #include <rekindle/world.h>
@@ -37,20 +34,20 @@ static void init(game *g) { g->ring = rkn_new(node); }
 
 RKN_GAME(game, .init = init);
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 // A load makes the blocks that a save names, and they last until exit.
 static bool has_room_for_blocks(void) { return rkn_world_block_at(200) == NULL; }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static rkn_buffer first, text;
-    if (!first.size) {
-        engine_start("log.level=off");
-        if (!rkn_encode_world(&first, 0)) abort();
-    }
+static rkn_buffer first, text;
+
+static void start(void) {
+    engine_start("log.level=off");
+    if (!rkn_encode_world(&first, 0)) abort();
+}
+
+static void try_input(const uint8_t *data, size_t size) {
     uint64_t before, after;
     uint8_t *sealed = size >= sizeof before ? malloc(size) : NULL;
-    if (!sealed) return 0;
+    if (!sealed) return;
     uint64_t checksum = rkn_hash(data, size - sizeof checksum);
     memcpy(sealed, data, size);
     memcpy(sealed + size - sizeof checksum, &checksum, sizeof checksum);
@@ -71,5 +68,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!rkn_decode_world(rkn_buffer_bytes(&first))) abort();
     }
     free(sealed);
-    return 0;
 }

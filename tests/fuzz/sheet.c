@@ -1,5 +1,5 @@
 // Seeds: game/platformer/assets/sprites/hero.json ../shared/corpus/aseprite/**/*.ase*
-// ../shared/corpus/aseprite/**/*.json
+// Seeds: ../shared/corpus/aseprite/**/*.json
 //
 // Reads the input as an Aseprite file or JSON sheet, and plays its tags.
 #include "asset_file.h"
@@ -16,13 +16,6 @@ static void use(void) {
     }
 }
 
-int LLVMFuzzerInitialize(int *argc, char ***argv) {
-    (void)argc, (void)argv;
-    start_with_assets();
-    return 0;
-}
+static void start(void) { start_with_assets(NULL); }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    feed_asset(data, size, request, use);
-    return 0;
-}
+static void try_input(const uint8_t *data, size_t size) { feed_asset(data, size, request, use); }

@@ -1,13 +1,10 @@
 // Any bytes as the zip behind a mount, whose files are all listed and read; and as a path.
 // Seeds: tests/fixtures/*.zip
-#include "embed.h"
+#include "fuzz.h"
 
 #include <rekindle/mounts.h>
 
 #include <stdio.h>
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static bool visit(const char *name, rkn_os_kind kind, void *folder) {
     rkn_path path;
@@ -32,11 +29,10 @@ static void try_path(const uint8_t *data, size_t size) {
     rkn_path_fold(text, &again);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static bool started;
-    if (!started) engine_start("log.level=off", "mounts.asset=fuzzed.zip");
-    started = true;
-    if (size == 0) return 0;
+static void start(void) { engine_start("log.level=off", "mounts.asset=fuzzed.zip"); }
+
+static void try_input(const uint8_t *data, size_t size) {
+    if (size == 0) return;
     try_path(data, size);
 
     // A new file each time, which the mount follows within a few frames.
@@ -44,5 +40,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rkn_assert(rkn_os_rename(engine_path("next.zip"), engine_path("fuzzed.zip")));
     engine_frames(8);
     rkn_mounts_list("asset:/", visit, (char[]){"asset:"});
-    return 0;
 }
