@@ -38,6 +38,16 @@ Call = collections.namedtuple("Call", "name site occurrence")
 Outcome = collections.namedtuple("Outcome", "status printed log files")
 
 
+def complaints_of(outcome):
+    return "\n".join(re.findall(r"^(?:error|warning): .*", outcome.log, re.M))
+
+
+def end_of(outcome):
+    if "failing: " not in outcome.log:
+        return "never made"  # A few calls depend on which thread comes first.
+    return "stopped" if outcome.status else "said so and went on" if complaints_of(outcome) else "did without"
+
+
 class Failures(support.Case):
     SAMPLE = 8
 
@@ -101,9 +111,8 @@ class Failures(support.Case):
         self.assertFalse(re.search(r"Sanitizer|runtime error|^ *#0 ", outcome.log, re.M), "it crashed")
         self.assertEqual([name for name in outcome.files if name.endswith(".tmp") or "crash" in name], [])
         self.assert_loses_nothing(outcome, good)
-        complaints = "\n".join(re.findall(r"^(?:error|warning): .*", outcome.log, re.M))
-        if complaints or outcome.status:
-            self.assertTrue(CAUSE.search(complaints), "the cause is not given")
+        if complaints_of(outcome) or outcome.status:
+            self.assertTrue(CAUSE.search(complaints_of(outcome)), "the cause is not given")
             return
         differing = [name for name in good.files if outcome.files.get(name) != good.files[name]]
         self.assertEqual((outcome.printed, differing), (good.printed, []), "another result, and no word of it")
@@ -112,16 +121,21 @@ class Failures(support.Case):
         return random.Random(1).sample(calls, self.SAMPLE)
 
     def fail_in_turn(self, words, check=None, **variables):
+        """Returns how many runs ended in each way."""
         good, calls = self.census(words)
+        ends = collections.Counter()
         for call in self.choose(calls):
             with self.subTest(call):
                 outcome = self.play(words, FAILING_CALL=f"{call.site}:{call.occurrence}", **variables)
+                ends[end_of(outcome)] += 1
                 try:
                     self.assert_is_clean(outcome, good)
                     if check:
                         check(outcome)
                 except AssertionError as error:
                     raise AssertionError(f"{error}\n{outcome.log}") from None
+        self.assertLess(ends["never made"], ends.total() / 2, ends)
+        return ends
 
     def test_start_and_save(self):
         self.fail_in_turn(RUN)

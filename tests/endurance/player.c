@@ -9,13 +9,15 @@
 #include <rekindle/timeline.h>
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { REPORT_STEPS = 250, SLOT_COUNT = 3 };
 
 typedef struct {
     rkn_rng rng;
-    uint64_t steps, rewinds, checked_rewinds, saves, loads;
+    uint64_t steps, level_steps, rewinds, checked_rewinds, saves, loads;
     uint64_t marked_position, marked_hash; // A position of 0 is none.
     uint32_t marked_swaps, swaps;
     bool has_stepped, has_saved[SLOT_COUNT];
@@ -78,9 +80,10 @@ static void save_or_load(void) {
 }
 
 static void report(void) {
-    printf("soak: steps=%" PRIu64 " rewinds=%" PRIu64 " checked_rewinds=%" PRIu64 " saves=%" PRIu64
-           " loads=%" PRIu64,
-           player->steps, player->rewinds, player->checked_rewinds, player->saves, player->loads);
+    printf("soak: steps=%" PRIu64 " level_steps=%" PRIu64 " rewinds=%" PRIu64 " checked_rewinds=%" PRIu64
+           " saves=%" PRIu64 " loads=%" PRIu64,
+           player->steps, player->level_steps, player->rewinds, player->checked_rewinds, player->saves,
+           player->loads);
     rkn_memory_stats stats;
     for (rkn_tag tag = {0}; rkn_memory_read_stats(tag, &stats); tag.index++)
         printf(" memory.%s=%zu", stats.name, stats.live_bytes);
@@ -106,10 +109,15 @@ static void play(void) {
 
 static void count_step(void) {
     player->steps++;
+    player->level_steps += strcmp(rkn_scene_name(), "level") == 0;
     player->has_stepped = true;
 }
 
-static void count_swap(void) { player->swaps++; }
+// A software GL driver frees some 100 MB when it is swapped out, of which malloc keeps a part by chance.
+static void count_swap(void) {
+    player->swaps++;
+    malloc_trim(0);
+}
 
 static bool start(void) {
     player->rng = rkn_rng_seeded(1);

@@ -20,7 +20,11 @@ import support
 
 STEPS = int(os.environ.get("SOAK_STEPS", 10_000 if support.SANITIZER else 1_000_000))
 KB_FOR_A_RELOAD = 200
-WARM_UP_ROUNDS = 1 if support.SANITIZER else 4  # Memory is measured from when every chore has been done in every way.
+KB_FOR_NOISE = 4096  # Of the engine's own memory, which depends on the scene and on how full the histories are.
+
+# Memory is measured from when every chore has been done in every way, since some have a cost that is paid once: the
+# GL driver stays loaded (some 70 MB), and the first stack overflow touches all 8 MB of the game's stack.
+WARM_UP_ROUNDS = 1 if support.SANITIZER else 4
 
 # The histories have small budgets, so that they are full before anything is measured.
 CONFIG = """
@@ -168,11 +172,11 @@ class Soak(support.Case):
             replace_file(path, path.read_bytes() + (b"" if path.suffix in (".wav", ".ogg") else b"\n"))
 
     def swap_back_ends(self):
-        self.done["back ends"] += 2
-        for render, audio in (("soft", "openal"), ("null", "null")):
+        first, second = self.next_of("back ends", [("soft", "gl"), ("gl", "soft")])
+        for render, audio, changes in ((first, "openal", 2), (second, "openal", 1), ("null", "null", 2)):
             self.configure(render, audio)
-            for _ in range(2):
-                self.game.wait_for(f"render is now .*{render}|audio is now .*{audio}")
+            for _ in range(changes):
+                self.game.wait_for(f"render is now {render}|audio is now {audio}")
             self.play_on()
 
     def rebuild_module(self):
@@ -214,13 +218,14 @@ class Soak(support.Case):
         self.assertLessEqual(last.descriptors, first.descriptors + 2)  # Music is open only while it plays.
         self.assertLessEqual(last.threads, first.threads)
         self.assertLessEqual(last.files - reloads, first.files + 12)  # The saves, and those before them.
+        self.assertLess(growth["memory.heap"] - growth["memory.serial"], KB_FOR_NOISE)  # Each build's schema is kept.
         if not support.SANITIZER:  # They hold on to freed memory.
             self.assertLess(last.kb - first.kb, reloads * KB_FOR_A_RELOAD)
 
     def test_nothing_crashes_hangs_or_grows(self):
         began = time.monotonic()
         self.game = self.start("dev", "ember", "--headless", "--set", "window.size=320x180",
-                               program=self.engine / "rekindle", env={"ALSOFT_DRIVERS": "null"})
+                               program=self.engine / "rekindle")
         self.play_on()
         for _ in range(WARM_UP_ROUNDS):
             self.do_round()
@@ -233,10 +238,12 @@ class Soak(support.Case):
         last = self.measure()
         self.assertEqual(self.game.stop(), 0, self.game.output[-4000:])
 
-        played = {name: last.figures[name] for name in ("steps", "rewinds", "checked_rewinds", "saves", "loads")}
+        played = {name: count for name, count in last.figures.items() if not name.startswith("memory.")}
+        played["assets reloaded"] = self.game.output.count("reloaded asset:/")
         print(f"in {time.monotonic() - began:.0f} s:", {**played, **self.done})
         self.assert_has_not_grown(first, last)
-        self.assertTrue(all(played.values()))
+        self.assertTrue(all(played.values()), played)
+        self.assertGreater(played["level_steps"], played["steps"] / 4)
         self.assertEqual(len(re.findall("Rolled back", self.game.output)), self.done["faults"])
         complaints = re.findall(r"^(?:error|warning): (?!.*(?:Rolled back|assertion `zero`|meddle)).*|.*Sanitizer.*",
                                 self.game.output, re.M)
