@@ -64,6 +64,9 @@ RKN_INLINE void rkn_log_raw(const char *text, size_t size) { rkn_log_table()->wr
 #define rkn_fail(...) ((rkn_log_table()->fail)(__VA_ARGS__), rkn_false_())
 RKN_INLINE bool rkn_false_(void) { return false; }
 
+// The same, and logs it: for a call that games make, and whose result they seldom look at.
+#define rkn_refuse(...) ((void)rkn_fail(__VA_ARGS__), rkn_log_error("%s", rkn_error()), rkn_false_())
+
 // Why the last call on this thread failed. Never NULL.
 RKN_INLINE const char *rkn_error(void) { return rkn_log_table()->error(); }
 

@@ -140,9 +140,7 @@ static bool perform(rkn_undo_action_ action, const char *history, rkn_type_ref *
 
 static bool check_in_step(void) {
     if (rkn_loop_in_step()) return true;
-    (void)rkn_fail("undo histories are part of the world: change them in `init`, `ui` or `tick`");
-    rkn_log_error("%s", rkn_error());
-    return false;
+    return rkn_refuse("undo histories are part of the world: change them in `init`, `ui` or `tick`");
 }
 
 static bool is_possible(rkn_undo_action_ action, const char *history) {

@@ -5,10 +5,8 @@ RKN_STATE(events_state, events);
 
 bool check_in_step(const char *action) {
     if (rkn_loop_in_step()) return true;
-    (void)rkn_fail("cannot %s here: events are part of the world, so use them in `init`, `ui` or `tick`",
-                   action);
-    rkn_log_error("%s", rkn_error());
-    return false;
+    return rkn_refuse("cannot %s here: events are part of the world, so use them in `init`, `ui` or `tick`",
+                      action);
 }
 
 static bool start(void) {

@@ -8,9 +8,7 @@ RKN_STATE(particles_state, particles);
 
 bool may_change(const char *call) {
     if (rkn_loop_phase() != RKN_PHASE_DRAW) return true;
-    (void)rkn_fail("%s() cannot be called from draw, which changes nothing: call it in tick", call);
-    rkn_log_error("%s", rkn_error());
-    return false;
+    return rkn_refuse("%s() cannot be called from draw, which changes nothing: call it in tick", call);
 }
 
 static void clear(void) {

@@ -119,7 +119,7 @@ static inline void run_cast(const rkn_cast_desc *desc, rkn_hit *hit) {
     lanes ends = {desc->from.x, desc->from.y, desc->to.x, desc->to.y};
     lanes half = (lanes){desc->size.x, desc->size.y, desc->size.x, desc->size.y} / 2;
     if (!all_of((half >= 0) & (lanes_abs(ends) + half <= (float)FARTHEST))) { // False for NaN, too.
-        (void)refuse(
+        (void)rkn_refuse(
             "rkn_cast(): a size is negative, or a point is not a number or over 16 million pixels away");
         return;
     }

@@ -20,13 +20,13 @@ void grid_declare(bool running) {
 bool grid_create(const rkn_grid_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_grid_desc, desc, size, RKN_GRID_DEFAULTS);
     if (!rkn_has(desc->entity, rkn_transform))
-        return refuse("rkn_grid_create() needs an .entity that has a transform, as from rkn_spawn()");
+        return rkn_refuse("rkn_grid_create() needs an .entity that has a transform, as from rkn_spawn()");
     if (desc->columns < 1 || desc->rows < 1 || (int64_t)desc->columns * desc->rows > RKN_MAX_GRID_CELLS)
-        return refuse("a grid cannot be %d by %d cells: it may have from 1 to %d", desc->columns, desc->rows,
-                      RKN_MAX_GRID_CELLS);
+        return rkn_refuse("a grid cannot be %d by %d cells: it may have from 1 to %d", desc->columns,
+                          desc->rows, RKN_MAX_GRID_CELLS);
     vector cell = widened(desc->cell_size);
     if (!(cell.x >= 0.25 && cell.y >= 0.25 && cell.x <= FARTHEST && cell.y <= FARTHEST))
-        return refuse("a grid's .cell_size cannot be %g by %g: the least is 0.25", cell.x, cell.y);
+        return rkn_refuse("a grid's .cell_size cannot be %g by %g: the least is 0.25", cell.x, cell.y);
 
     uint16_t *cells = rkn_new_array(uint16_t, (size_t)desc->columns * (size_t)desc->rows);
     if (cells && rkn_add(desc->entity, rkn_grid, .cells = cells, .columns = desc->columns, .rows = desc->rows,
@@ -64,7 +64,7 @@ static size_t share_pieces(rkn_grid *grid, const grid_piece *pieces, size_t coun
 
     size_t first = grid->pieces.count;
     if (first + count > MAX_PIECES)
-        return refuse("a grid cannot have more than %d different shapes", MAX_PIECES);
+        return rkn_refuse("a grid cannot have more than %d different shapes", MAX_PIECES);
     if (!rkn_list_reserve(&grid->pieces, first + count)) return 0;
     for (size_t i = 0; i < count; i++) {
         rkn_rect rect = pieces[i].shape.box;
@@ -78,11 +78,13 @@ static size_t share_pieces(rkn_grid *grid, const grid_piece *pieces, size_t coun
 bool grid_set(rkn_entity entity, int32_t column, int32_t row, const rkn_shape *shapes, size_t count,
               size_t stride) {
     rkn_grid *grid = rkn_get(entity, rkn_grid);
-    if (!grid) return refuse("rkn_grid_set(): the entity is dead or has no grid");
+    if (!grid) return rkn_refuse("rkn_grid_set(): the entity is dead or has no grid");
     if (column < 0 || row < 0 || column >= grid->columns || row >= grid->rows)
-        return refuse("cell %d, %d is outside a grid of %d by %d", column, row, grid->columns, grid->rows);
+        return rkn_refuse("cell %d, %d is outside a grid of %d by %d", column, row, grid->columns,
+                          grid->rows);
     if (count > MAX_PIECES_IN_A_CELL)
-        return refuse("cell %d, %d has %zu shapes; the most is %d", column, row, count, MAX_PIECES_IN_A_CELL);
+        return rkn_refuse("cell %d, %d has %zu shapes; the most is %d", column, row, count,
+                          MAX_PIECES_IN_A_CELL);
 
     grid_piece pieces[MAX_PIECES_IN_A_CELL];
     for (size_t i = 0; i < count; i++) {
@@ -90,7 +92,7 @@ bool grid_set(rkn_entity entity, int32_t column, int32_t row, const rkn_shape *s
         memcpy(&pieces[i].shape, (const uint8_t *)shapes + i * stride,
                stride < sizeof *shapes ? stride : sizeof *shapes);
         if (!tidy(&pieces[i].shape))
-            return refuse(
+            return rkn_refuse(
                 "cell %d, %d: a shape needs a width, and a top edge that stays above its bottom edge", column,
                 row);
     }

@@ -7,7 +7,7 @@ RKN_STATE(physics_state, physics);
 
 static void set_gravity(vec2s gravity) {
     if (!isfinite(gravity.x) || !isfinite(gravity.y)) {
-        (void)refuse("gravity cannot be %g, %g", (double)gravity.x, (double)gravity.y);
+        (void)rkn_refuse("gravity cannot be %g, %g", (double)gravity.x, (double)gravity.y);
         return;
     }
     physics->world->gravity = gravity;

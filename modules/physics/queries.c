@@ -38,7 +38,7 @@ static bool index_bodies(void) {
 bool queries_index_bodies(uint64_t version) {
     physics->still_version = version;
     physics->still_is_current = index_bodies();
-    return physics->still_is_current || refuse("a physics query finds nothing: %s", rkn_error());
+    return physics->still_is_current || rkn_refuse("a physics query finds nothing: %s", rkn_error());
 }
 
 void queries_search_grids(filter wanted, box place, vector delta,
@@ -92,10 +92,11 @@ size_t queries_overlap(const rkn_overlap_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_overlap_desc, desc, size, RKN_OVERLAP_DEFAULTS);
     overlap self = {{desc->ignore, desc->mask, desc->triggers}, box_at((vector){0, 0}, desc->box), 0};
     if (!box_is_valid(self.area))
-        return refuse("rkn_overlap(): the box is inside out, not a number, or over 16 million pixels away");
+        return rkn_refuse(
+            "rkn_overlap(): the box is inside out, not a number, or over 16 million pixels away");
     if (!be_current()) return 0;
     if (!rkn_array_reserve(&physics->found, physics->still_bodies.count + physics->still_grids.count))
-        return refuse("a physics query finds nothing: %s", rkn_error());
+        return rkn_refuse("a physics query finds nothing: %s", rkn_error());
 
     self.slop = slop_for(self.area);
     physics->found.count = 0;
@@ -151,7 +152,7 @@ static bool find_pairs(uint32_t mask) {
 
 const rkn_pair *queries_pairs(uint32_t mask, size_t *count) {
     physics->pairs.count = 0;
-    if (!find_pairs(mask)) (void)refuse("a physics query finds nothing: %s", rkn_error());
+    if (!find_pairs(mask)) (void)rkn_refuse("a physics query finds nothing: %s", rkn_error());
     *count = physics->pairs.count;
     return physics->pairs.items;
 }

@@ -102,9 +102,6 @@ typedef struct {
 
 extern physics_state *physics;
 
-// For a call that games make: logs the reason, and is false.
-#define refuse(...) ((void)rkn_fail(__VA_ARGS__), rkn_log_error("%s", rkn_error()), false)
-
 static inline vector corner_of(box b) { return (vector){b.left, b.top}; }
 static inline hull hull_of_mover(const mover *self) {
     return (hull){.box = self->box, .one_way = self->body->one_way};

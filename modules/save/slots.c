@@ -22,9 +22,7 @@ static rkn_path path_of(const char *slot, const char *suffix) {
 }
 
 bool logged(const char *action, const char *slot) {
-    (void)rkn_fail("cannot %s the save \"%.80s\": %s", action, slot ? slot : "", rkn_error());
-    rkn_log_error("%s", rkn_error());
-    return false;
+    return rkn_refuse("cannot %s the save \"%.80s\": %s", action, slot ? slot : "", rkn_error());
 }
 
 bool check_slot_name(const char *slot) {

@@ -131,10 +131,10 @@ void columns_unbind(void) {
 
 bool columns_declare(const rkn_component_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_component_desc, desc, size, .type = NULL);
-    if (!desc->type) return refuse("rkn_component_declare() needs a .type");
+    if (!desc->type) return rkn_refuse("rkn_component_declare() needs a .type");
     column *self = column_for(desc->type);
     if (!self || !attach_items(self, desc->type))
-        return refuse("%s cannot be a component: %s", desc->type->name, rkn_error());
+        return rkn_refuse("%s cannot be a component: %s", desc->type->name, rkn_error());
     self->declared = true;
     self->defaults = desc->defaults;
     self->removing = desc->removing;

@@ -42,8 +42,8 @@ static inline uint8_t *small_item(const column *self, uint32_t index) {
 static bool add_word(void) {
     census *all = scene->census;
     if (all->words == RKN_MAX_ENTITIES / WORD_BITS)
-        return refuse("cannot create an entity: there are %u already", all->count);
-    if (!fit_census(all->words + 1)) return refuse("cannot create an entity: %s", rkn_error());
+        return rkn_refuse("cannot create an entity: there are %u already", all->count);
+    if (!fit_census(all->words + 1)) return rkn_refuse("cannot create an entity: %s", rkn_error());
     if (all->words++ == 0) scene->alive[0] = 1; // Index 0 is null's.
     return true;
 }
@@ -156,15 +156,15 @@ static size_t count(rkn_component *component) {
 
 __attribute__((noinline)) static void *add_in_any_case(rkn_entity entity, rkn_component *component) {
     if (!is_alive(entity)) {
-        (void)refuse("cannot add %s: the entity %s", component->type->name,
-                     entity.generation ? "has been destroyed" : "is null");
+        (void)rkn_refuse("cannot add %s: the entity %s", component->type->name,
+                         entity.generation ? "has been destroyed" : "is null");
         return NULL;
     }
     column *self = column_of(component);
     if (self->removing && column_has(self, entity.index))
         self->removing(entity, column_item(self, entity.index));
     if (!column_make_room(self, entity.index)) {
-        (void)refuse("cannot add %s: %s", component->type->name, rkn_error());
+        (void)rkn_refuse("cannot add %s: %s", component->type->name, rkn_error());
         return NULL;
     }
     self->has[entity.index / WORD_BITS] |= bit_of(entity.index);

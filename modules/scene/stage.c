@@ -45,12 +45,13 @@ static const char *unused_group(const char *name) {
 
 bool stage_request(const rkn_scene_desc *desc, size_t size) {
     RKN_READ_DESC(rkn_scene_desc, desc, size, .name = NULL);
-    if (!desc->name || !*desc->name) return refuse("rkn_scene_switch() needs a .name");
+    if (!desc->name || !*desc->name) return rkn_refuse("rkn_scene_switch() needs a .name");
     if (!rkn_loop_in_step())
-        return refuse("cannot switch to the scene \"%s\" from here: do it in init, ui or tick", desc->name);
+        return rkn_refuse("cannot switch to the scene \"%s\" from here: do it in init, ui or tick",
+                          desc->name);
     if (!(desc->delay >= 0 && desc->delay <= LONGEST_DELAY_SECONDS))
-        return refuse("the scene \"%s\" has a .delay of %g; it must be from 0 to %d seconds", desc->name,
-                      (double)desc->delay, LONGEST_DELAY_SECONDS);
+        return rkn_refuse("the scene \"%s\" has a .delay of %g; it must be from 0 to %d seconds", desc->name,
+                          (double)desc->delay, LONGEST_DELAY_SECONDS);
 
     stage *self = scene->stage;
     named_scene replaced = self->next;

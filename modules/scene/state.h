@@ -93,9 +93,6 @@ typedef struct {
 
 extern scene_state *scene;
 
-// For a call that games make: logs the reason, and is false.
-#define refuse(...) ((void)rkn_fail(__VA_ARGS__), rkn_log_error("%s", rkn_error()), false)
-
 static inline uint64_t bit_of(uint32_t index) { return (uint64_t)1 << (index % WORD_BITS); }
 
 static inline bool is_alive(rkn_entity entity) {

@@ -14,7 +14,7 @@ rkn_entity transforms_spawn(vec2s pos) {
 
 bool transforms_teleport(rkn_entity entity, vec2s pos) {
     rkn_transform *transform = rkn_get(entity, rkn_transform);
-    if (!transform) return refuse("cannot teleport an entity that is dead or has no rkn_transform");
+    if (!transform) return rkn_refuse("cannot teleport an entity that is dead or has no rkn_transform");
     transform->pos = pos;
     transform->has_previous = false;
     column_of(RKN_COMPONENT(rkn_transform))->open.version++;

@@ -33,11 +33,12 @@ void voices_begin_step(void) {
 }
 
 bool voices_attach(rkn_entity entity, rkn_voice voice) {
-    if (!rkn_loop_in_step()) return refuse("cannot attach a voice from here: do it in init, ui or tick");
+    if (!rkn_loop_in_step()) return rkn_refuse("cannot attach a voice from here: do it in init, ui or tick");
     if (!rkn_voice_playing(voice)) return rkn_fail("the voice has ended");
     forget_ended_and(voice);
     size_t last = scene->voices->count;
-    if (!rkn_block_resize(scene->voices, last + 1)) return refuse("cannot attach a voice: %s", rkn_error());
+    if (!rkn_block_resize(scene->voices, last + 1))
+        return rkn_refuse("cannot attach a voice: %s", rkn_error());
     follow(((owned_voice *)scene->voices->items)[last] = (owned_voice){entity, voice});
     return is_alive(entity) || rkn_fail("the entity is gone, so the voice has stopped");
 }

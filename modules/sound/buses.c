@@ -22,7 +22,8 @@ static bus read_bus(const char *name) {
 static bus *find_to_change(const char *name) {
     if (!may_change()) return NULL;
     bus *found = find(name);
-    if (!found) (void)refuse("cannot add the bus \"%s\": there are %d already", or_master(name), MAX_BUSES);
+    if (!found)
+        (void)rkn_refuse("cannot add the bus \"%s\": there are %d already", or_master(name), MAX_BUSES);
     if (found && !found->name) *found = (bus){.name = rkn_intern(or_master(name)), .volume = 1};
     return found;
 }

@@ -114,15 +114,16 @@ float clips_seconds(rkn_sound asset) {
 // From memory
 
 static bool check_samples(const rkn_samples_desc *desc) {
-    if (!desc->name || !*desc->name) return refuse("rkn_sound_create() needs a .name");
+    if (!desc->name || !*desc->name) return rkn_refuse("rkn_sound_create() needs a .name");
     if (!desc->samples || desc->frames == 0 || desc->frames > MAX_MADE_FRAMES)
-        return refuse("the sound \"%s\" needs .samples, and from 1 to %d .frames", desc->name,
-                      MAX_MADE_FRAMES);
+        return rkn_refuse("the sound \"%s\" needs .samples, and from 1 to %d .frames", desc->name,
+                          MAX_MADE_FRAMES);
     if (desc->channels != 1 && desc->channels != 2)
-        return refuse("the sound \"%s\" has %u .channels; it must have 1 or 2", desc->name, desc->channels);
+        return rkn_refuse("the sound \"%s\" has %u .channels; it must have 1 or 2", desc->name,
+                          desc->channels);
     if (desc->rate < MIN_RATE || desc->rate > MAX_RATE)
-        return refuse("the sound \"%s\" has a .rate of %u; it must be from %d to %d", desc->name, desc->rate,
-                      MIN_RATE, MAX_RATE);
+        return rkn_refuse("the sound \"%s\" has a .rate of %u; it must be from %d to %d", desc->name,
+                          desc->rate, MIN_RATE, MAX_RATE);
     return true;
 }
 
@@ -131,7 +132,7 @@ rkn_sound clips_create(const rkn_samples_desc *desc, size_t size) {
     if (!check_samples(desc)) return (rkn_sound){0};
     clip *self = new_clip(desc->frames, desc->channels, desc->rate, true);
     if (!self) {
-        (void)refuse("cannot make the sound \"%s\": %s", desc->name, rkn_error());
+        (void)rkn_refuse("cannot make the sound \"%s\": %s", desc->name, rkn_error());
         return (rkn_sound){0};
     }
     for (size_t i = 0; i < desc->frames * desc->channels; i++)

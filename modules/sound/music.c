@@ -26,11 +26,11 @@ static const char *asset_group(uint32_t slot) {
 void music_let_go(uint32_t slot) { rkn_asset_release_group(asset_group(slot)); }
 
 static bool check(const rkn_music_desc *desc, const char *path) {
-    if (!*path) return refuse("rkn_music_play() needs a .path or a .sound");
+    if (!*path) return rkn_refuse("rkn_music_play() needs a .path or a .sound");
     bool ordered = desc->loop_start >= 0 && (desc->loop_end == 0 || desc->loop_end > desc->loop_start);
     return ordered ||
-           refuse("%s: cannot loop from %g to %g seconds: .loop_end must be later, or 0 for the end", path,
-                  desc->loop_start, desc->loop_end);
+           rkn_refuse("%s: cannot loop from %g to %g seconds: .loop_end must be later, or 0 for the end",
+                      path, desc->loop_start, desc->loop_end);
 }
 
 static void adjust(voice *piece, const rkn_music_desc *desc) {
@@ -51,7 +51,7 @@ bool music_play(const rkn_music_desc *desc, size_t size) {
     const char *path = desc->path ? desc->path : rkn_asset_path(desc->sound);
     if (!may_change() || !check(desc, path)) return false;
     rkn_asset asset = rkn_asset_find(SOUND_KIND, path);
-    if (!asset.id) return refuse("%s", rkn_error());
+    if (!asset.id) return rkn_refuse("%s", rkn_error());
 
     uint32_t old = current_slot();
     if (old < ALL_VOICES && voice_at(old)->sound.id == asset.id && !desc->restart) {

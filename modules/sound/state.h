@@ -68,9 +68,6 @@ typedef struct {
 
 extern sound_state *sound;
 
-// For a call that games make: logs the reason, and is false.
-#define refuse(...) ((void)rkn_fail(__VA_ARGS__), rkn_log_error("%s", rkn_error()), false)
-
 // Not-a-number gives `low`.
 static inline float clamp(float value, float low, float high) {
     return value > high ? high : value > low ? value : low;

@@ -10,7 +10,7 @@
 
 bool may_change(void) {
     return rkn_loop_in_step() ||
-           refuse("sound cannot be played or changed from here: do it in init, ui or tick");
+           rkn_refuse("sound cannot be played or changed from here: do it in init, ui or tick");
 }
 
 static bool is_somewhere(vec2s pos) { return isfinite(pos.x) && isfinite(pos.y); }
@@ -105,10 +105,11 @@ static uint32_t weakest_slot(void) {
 }
 
 static bool can_play(rkn_sound asset) {
-    if (!asset.id) return refuse("rkn_sound_play() needs a .sound, from rkn_sound_load()");
+    if (!asset.id) return rkn_refuse("rkn_sound_play() needs a .sound, from rkn_sound_load()");
     rkn_asset_state state = rkn_asset_state_of(asset);
     if (state == RKN_ASSET_UNLOADED)
-        return refuse("%s: cannot play it, as it has been released: load it again", rkn_asset_path(asset));
+        return rkn_refuse("%s: cannot play it, as it has been released: load it again",
+                          rkn_asset_path(asset));
     return state != RKN_ASSET_FAILED || rkn_fail("%s: it failed to load", rkn_asset_path(asset));
 }
 

@@ -3130,6 +3130,9 @@ LOCK_FUNCTION(rkn_processor_info, rkn_processor (void));
 #ifndef rkn_fail
 #error rkn_fail is gone
 #endif
+#ifndef rkn_refuse
+#error rkn_refuse is gone
+#endif
 #ifndef rkn_assert
 #error rkn_assert is gone
 #endif
