@@ -112,6 +112,8 @@ class Soak(support.Case):
         self.compile((support.ROOT / "tests/endurance/player.c").read_text(), "player.so")
         self.edit("src/menus.c", "rkn_quit()", "go_to_title()")
         self.edit("src/main.c", re.search(r"RKN_GAME.*\n", (self.project / "src/main.c").read_text())[0], MEDDLED_GAME)
+        if support.SANITIZER == "thread":  # It reports races among the threads of Mesa's software driver.
+            self.environment["LP_NUM_THREADS"] = "0"
         self.own_config = (self.project / "rekindle.ini").read_text()
         self.configure()
         self.builds = itertools.count()
