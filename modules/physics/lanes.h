@@ -35,7 +35,8 @@ static inline lanes choose(lane_flags first, lanes a, lanes b) {
 static inline lanes lanes_min(lanes a, lanes b) { return choose(a < b, a, b); }
 static inline lanes lanes_max(lanes a, lanes b) { return choose(a > b, a, b); }
 static inline uint32_t bits_of(lane_flags flags) {
-    return (uint32_t)((flags[0] & 1) | (flags[1] & 2) | (flags[2] & 4) | (flags[3] & 8));
+    flags = (flags < 0) & (lane_flags){1, 2, 4, 8}; // The sign alone counts.
+    return (uint32_t)(flags[0] | flags[1] | flags[2] | flags[3]);
 }
 #endif
 
