@@ -34,17 +34,18 @@ static double follow_tier(const locator *self, const tier *own, vector from, vec
     if (begin > end) return limit;
 
     path way = path_of(twice(from), twice(half), twice(delta), limit, visit, user);
-    double stretch = own->cell_size + 2 * greater(half.x, half.y),
-           length = greater(fabs(delta.x), fabs(delta.y));
-    double cells_in_stretch = (2 * half.x * own->cells.x_scale + 2) * (2 * half.y * own->cells.y_scale + 2);
-    if (!((length * (end - begin) / stretch + 1) * cells_in_stretch * own->cell_size < own->longest_walk)) {
+    double stretch = (own->cell_size + 2 * greater(half.x, half.y)) / greater(fabs(delta.x), fabs(delta.y));
+    vector travel = scaled((vector){fabs(delta.x), fabs(delta.y)}, lesser(stretch, end - begin));
+    double cells_in_stretch = ((2 * half.x + travel.x) * own->cells.x_scale + 1) *
+                              ((2 * half.y + travel.y) * own->cells.y_scale + 1);
+    if (!(((end - begin) / stretch + 1) * cells_in_stretch * own->cell_size < own->longest_walk)) {
         follow_through(&way, self->quartets.items + own->starts[0],
                        self->quartets.items + own->starts[own->cells.key_mask + 1], 1);
         return way.limit;
     }
     box mover = box_grown((box){from.x, from.y, from.x, from.y}, half.x, half.y);
     do {
-        double until = lesser(begin + stretch / length, lesser(end, way.limit));
+        double until = lesser(begin + stretch, lesser(end, way.limit));
         follow_through_area(
             self, own, &way,
             box_around(box_moved(mover, scaled(delta, begin)), box_moved(mover, scaled(delta, until))));
