@@ -120,10 +120,11 @@ static inline bool read_inner_bounds(vec2s pos, rkn_rect rect, bounds *inner) {
     lanes placed = load(&rect) + (lanes){pos.x, pos.y, 0, 0}, sizes = lanes_abs(placed);
     sizes += (lanes){sizes[2], sizes[3], sizes[0], sizes[1]};
     lanes distance = sizes + (lanes){sizes[1], sizes[0], sizes[3], sizes[2]};
-    lanes shrunk = lanes_max(placed - (0x1p-10F + 0x1p-22F * distance), spread(0));
-    lanes corner = {placed[0], placed[1], placed[0], placed[1]};
-    store(inner, corner + (lanes)((lane_flags)shrunk & (lane_flags){0, 0, -1, -1}));
-    return all_of((distance <= 2 * (float)FARTHEST) & (placed >= (lanes){-INFINITY, -INFINITY, 0, 0}));
+    lanes shrunk = lanes_max(spread(0), placed - (0x1p-10F + 0x1p-22F * distance)); // It keeps a NaN.
+    lanes sides = (lanes){placed[0], placed[1], placed[0], placed[1]} +
+                  (lanes)((lane_flags)shrunk & (lane_flags){0, 0, -1, -1});
+    store(inner, sides);
+    return all_of((lanes_abs(sides) <= (float)FARTHEST) & (placed >= (lanes){-INFINITY, -INFINITY, 0, 0}));
 }
 
 static bool find_pairs(uint32_t mask) {

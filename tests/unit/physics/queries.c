@@ -83,6 +83,23 @@ static void nonsense_is_refused(void **unused) {
     assert_int_equal(rkn_overlap(.box = {-1e7F, -1e7F, 2e7F, 2e7F}), 2);
 }
 
+static void pairs_reach_as_far_as_overlaps_do(void **unused) {
+    engine_start(NULL);
+    add_box(-1e7F, -1e7F, 2e7F, 2e7F, RKN_BODY_STATIC);
+    add_box(0, 0, 100, 100, RKN_BODY_STATIC);
+    for (int i = 0; i < 2; i++) {
+        add_box(-16777000, -16777000, 1000, 1000, RKN_BODY_STATIC);
+        add_box(2e7F, 0, 1000, 1000, RKN_BODY_STATIC);
+        add_box(0, 0, INFINITY, 1000, RKN_BODY_STATIC);
+        add_box(0, NAN, 1000, 1000, RKN_BODY_STATIC);
+    }
+    size_t count;
+    const rkn_pair *pairs = rkn_physics_pairs(RKN_ALL_LAYERS, &count);
+    assert_int_equal(rkn_overlap(.box = {-0x1p24F, -0x1p24F, 0x1p25F, 0x1p25F}), 4);
+    assert_int_equal(count, 2);
+    for (size_t i = 0; i < count; i++) assert_true(rkn_get(pairs[i].a, rkn_transform)->pos.x <= 0);
+}
+
 typedef struct {
     int tiles, bodies, contacts, casts;
 } tally;
@@ -124,4 +141,5 @@ TESTS(cmocka_unit_test(a_ray_gives_place_normal_and_cell),
       cmocka_unit_test(overlaps_leave_out_what_only_touches),
       cmocka_unit_test(queries_see_additions_teleports_and_deaths_at_once),
       cmocka_unit_test(nonsense_is_refused), cmocka_unit_test(a_body_without_a_transform_is_named),
+      cmocka_unit_test(pairs_reach_as_far_as_overlaps_do),
       cmocka_unit_test(tools_see_shapes_contacts_and_casts_without_a_trace))
