@@ -29,12 +29,13 @@ typedef struct {
 static message take_message(const char *at) {
     rkn_buffer line = {0};
     message next = {.begin = at, .quote = take_line(at, &line), .text = rkn_intern(rkn_buffer_text(&line))};
-    // clang does not indent the source that it quotes, only the mark below it.
     for (next.end = at = next.quote; *at; next.end = at) {
         at = take_line(at, &line);
-        if (line.size && line.data[0] != ' ' && *at == ' ' && at[strspn(at, " ~")] == '^')
-            at = take_line(at, &line);
-        if (line.size && line.data[0] != ' ') break;
+        if (!line.size || line.data[0] == ' ') continue;
+        // clang does not indent the source that it quotes, which is known by the mark below it.
+        at = take_line(at, &line);
+        const char *below = rkn_buffer_text(&line);
+        if (below[strspn(below, " ~")] != '^') break;
     }
     rkn_buffer_free(&line);
     const char *headers = rkn_loop_launch()->include, *included = "In file included from ";

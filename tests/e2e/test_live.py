@@ -178,11 +178,12 @@ RKN_GAME(int, .draw = draw);
 
     def test_mistake_in_the_use_of_a_macro_is_placed_in_the_game(self):
         self.write("game.c", "#include <rekindle.h>\nvoid count(int *g) {\n rkn_list_each (item, g);\n}\n")
-        for compiler in ("gcc", "clang"):
+        for compiler in ("gcc", "clang", "gcc -fdiagnostics-color", "clang -fdiagnostics-color"):
             done = self.rekindle("build", "game.c", "-o", "game.so", status=1, env={"CC": compiler})
-            self.assertIn("the build failed at game.c:3\n", done.stderr)
-            self.assertRegex(done.stderr, r"(?m)^game.c:3:2: error: .*\n.* rkn_list_each \(item, g\);\n.*\^")
-            self.assertNotRegex(done.stderr, r"include/rekindle|macro")
+            shown = re.sub(r"\x1b\[[\d;]*[mK]", "", done.stderr)
+            self.assertIn("the build failed at game.c:3\n", shown)
+            self.assertRegex(shown, r"(?m)^game.c:3:2: error: .*\n.* rkn_list_each \(item, g\);\n.*\^")
+            self.assertNotRegex(shown, r"include/rekindle|macro|#define")
 
     def test_trail_through_the_games_own_macros_is_shown(self):
         self.write("game.c", "#include <rekindle.h>\n#define DOT(at) rkn_draw_circle(.pso = at)\nvoid dot(vec2s at) {\n DOT(at);\n}\n")
