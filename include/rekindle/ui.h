@@ -230,8 +230,15 @@ RKN_INLINE bool rkn_ui_has_pointer(void) { return rkn_ui_table()->has_pointer();
 #define RKN_UI_WIDGET_(widget, unnamed, defaults, ...)                                                     \
     __extension__({                                                                                        \
         RKN_STATIC_ASSERT_(!RKN_IS_NAMED_(#__VA_ARGS__), "a widget takes its text first, without a name"); \
-        RKN_UI_OPTIONS_(RKN_ARGUMENT_(unnamed, __VA_ARGS__));                                              \
+        RKN_UI_OPTIONS_(#__VA_ARGS__, unnamed > 2, RKN_ARGUMENT_(2, __VA_ARGS__),                          \
+                        RKN_ARGUMENT_(unnamed, __VA_ARGS__));                                              \
         RKN_DECLARE_DESC_(rkn_ui_##widget##_desc, RKN_KEEP_ defaults.text = __VA_ARGS__)                   \
         rkn_ui_##widget##_with(&rkn_desc);                                                                 \
     })
-#define RKN_UI_OPTIONS_(first) RKN_NAMED_(first)
+
+// The commas of a compound literal, as the text or as a list's items, hide which is the first option.
+#define RKN_UI_OPTIONS_(text, has_third, third, first)                                                      \
+    RKN_STATIC_ASSERT_(RKN_IS_NAMED_(RKN_TEXT(first) ".or_none") || __builtin_strncmp(text, "(", 1) == 0 || \
+                           (has_third && (__builtin_strncmp(RKN_TEXT(third), "(", 1) == 0 ||                \
+                                          RKN_IS_NAMED_(RKN_TEXT(third)))),                                 \
+                       "a widget takes its options by name, as in .field = value")

@@ -38,7 +38,9 @@ RIGHT_IN_BOTH_LANGUAGES = [
     'rkn_ui_button("Go")', 'rkn_ui_button("Go", .focus = true)']
 RIGHT_IN_C = [
     "rkn_ui_begin_panel()", "rkn_draw_rect(.rect = {1, 2, 3, 4}, .color = RKN_BLACK)", 'rkn_ui_slider("Size", &g->size, .max = 9)',
-    'rkn_draw_circle(.radius = rkn_text_measure(.text = "a").bounds.w)', 'rkn_ui_label(rkn_text_format("%d", g->count))']
+    'rkn_draw_circle(.radius = rkn_text_measure(.text = "a").bounds.w)', 'rkn_ui_label(rkn_text_format("%d", g->count))',
+    'rkn_ui_list("Mode", &g->count, (const char *[]){"easy", "hard"}, 2)', 'rkn_ui_label((const char *[]){"a", "b"}[g->count])',
+    'rkn_ui_list("Mode", &g->count, .items = (const char *[]){"a", "b", "c"}, .count = 3)']
 WRONG_CALLBACKS = [
     *(f"rkn_timer_start(1, {fire})" for fire in ("valued", "with_dt", "without_game", "returning", "g", "(plain, 1)", "(with_dt, 1)",
                                                  "(with_entity, 1)", "(with_pointer, 1)")),
@@ -50,7 +52,8 @@ UNNAMED_OPTIONS = [
     "rkn_draw_rect(1, 2, 3, 4)", "rkn_draw_circle(.5f, 2)", 'rkn_draw_text("Hello", 10, 10)', "rkn_animate(rkn_entity_create(), 1)",
     "rkn_level_style(rkn_entity_create(), 1)", "RKN_MAKE(rkn_rect_desc, RKN_RECT_DEFAULTS, 1)", "rkn_timer_start(1, plain, 5)",
     'rkn_subscribe(scored, on_scored, "hud")', 'rkn_scene_switch(game, "cave")', 'rkn_ui_label("Score: %d", 1)',
-    'rkn_ui_slider("Size", &g->size, 0, 10)', "rkn_add(rkn_entity_create(), rkn_transform, 1, 2)"]
+    'rkn_ui_slider("Size", &g->size, 0, 10)', 'rkn_ui_list("Mode", &g->count, 0, 0, 4)',
+    "rkn_add(rkn_entity_create(), rkn_transform, 1, 2)"]
 
 
 def check_syntax(compiler, *words, include=INCLUDE):
