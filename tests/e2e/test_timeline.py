@@ -21,7 +21,8 @@ static void show(const char *move) {
     rkn_hash_world(&hash);
     printf("%s %d %s %llx", move, (int)at, rkn_loader_game()->build_id, (unsigned long long)hash);
     rkn_buffer value = {0};
-    const char *places = "a, b, c, d, e, f, g, h, chosen.hp, foes.count, foes.items[1].hp, pair[1].hp";
+    const char *places = "a, b, c, d, e, f, g, h, chosen.hp, foes.count, foes.items[1].hp, pair[1].hp,"
+                         "marks.count, marks.items[2], steps.items[2]";
     for (rkn_bytes item; rkn_next_item(&places, &item);) {
         const char *place = rkn_intern_printf("game.%.*s", (int)item.size, (const char *)item.data);
         double sample;
@@ -49,10 +50,13 @@ RKN_MODULE("driver", RKN_HOOKS({RKN_PHASE_FRAME_BEGIN, 0, move}, {RKN_PHASE_FRAM
 
 
 def random_game(rng):
-    """A struct with some of the fields, in any order, each of any type that holds its values."""
+    """A struct with some of the fields, in any order, each of any type that holds its values.
+
+    The items of `marks` change between two types that other lists keep, so they have to move."""
     names = rng.sample(FIELDS, 6)
     members = [f"{rng.choice(['short', 'int', 'float', 'double', 'long long', 'unsigned char'])} {name};" for name in names]
-    members += ["foe pair[2];", "foe *chosen;", "rkn_list(foe) foes;", "int (*rule)(int);"]
+    members += ["foe pair[2];", "foe *chosen;", "rkn_list(foe) foes;", "int (*rule)(int);", "rkn_list(int) steps;",
+                "rkn_list(float) times;", f"rkn_list({rng.choice(['int', 'float'])}) marks;"]
     rng.shuffle(members)
     changes = "".join(f"g->{name} = g->rule((int)g->{name} + {rng.randrange(9)} * rkn_held(\"jump\"));" for name in names)
     return f"""#include <rekindle.h>
@@ -64,6 +68,8 @@ static void tick(game *g, float dt) {{
     int step = (int)rkn_time_steps();
     {changes}
     if (step % 90 == 0) rkn_list_free(&g->foes);
+    if (step % 70 == 0) rkn_list_free(&g->marks), rkn_list_free(&g->steps), rkn_list_free(&g->times);
+    if (step % 5 == 0) rkn_list_push(&g->marks, step % 100), rkn_list_push(&g->steps, step), rkn_list_push(&g->times, dt);
     if (step % 7 == 0) rkn_list_push(&g->foes, (foe){{.hp = step % 100}});
     g->chosen = g->foes.count && step % 2 ? &g->foes.items[g->foes.count - 1] : &g->pair[1];
     g->chosen->hp = g->rule((int)g->chosen->hp);
