@@ -2,6 +2,9 @@
 // them. Each is left empty until the world has migrated, and then gets an allocation of the new type.
 #include "migrate.h"
 
+// An item that leaves its block is converted there too, so the lists in it are met once more.
+enum { MOST_MEETINGS = 4 };
+
 struct retyped_list {
     retyped_list *next;
     const op *step;
@@ -29,7 +32,8 @@ bool defer_list(migration *move, const op *step, const uint8_t *from, uint8_t *t
     // A save could claim more items than it has, or one run of them for many lists.
     size_t first = items.offset / block->type->size,
            count = load(from + offsetof(any_list, count), sizeof count);
-    if (first >= block->count || count > block->count - first || count > block->count - heap_now->listed)
+    if (first >= block->count || count > block->count - first ||
+        heap_now->listed + count > MOST_MEETINGS * block->count)
         return false;
     rkn_type_ref *type = running_ref_of(block->module, wanted);
     retyped_list *list = type && type->size ? work_alloc(1, sizeof *list) : NULL;
@@ -52,6 +56,14 @@ static void refill(migration *move, const retyped_list *each, const plan *steps,
     memcpy(each->list, &list, sizeof list);
 }
 
+// Whether one of them may lie in an item that has left its block. Its items would have another owner by now.
+static bool may_be_nested(const migration *move, const retyped_list *lists) {
+    for (const destination *to = move->to; to < move->to + move->state->count; to++)
+        for (const retyped_list *each = lists; each && to->listed; each = each->next)
+            if ((uintptr_t)each->list - (uintptr_t)to->items < to->count * to->type->size) return true;
+    return false;
+}
+
 void refill_lists(migration *move, const retyped_list *lists, const uint8_t *zero) {
     plan steps = {0};
     const retyped_list *planned = NULL;
@@ -68,6 +80,7 @@ void refill_lists(migration *move, const retyped_list *lists, const uint8_t *zer
         else
             rkn_log_error("a list of %s was emptied: %s", type_label(each->block->type).text, rkn_error());
     }
+    if (may_be_nested(move, lists)) return; // Better to leak the old items than to free some that are in use.
     // Only now, since the image may be reading the world's own memory.
     for (const retyped_list *each = lists; each; each = each->next) {
         const destination *heap_now = destination_of(move, each->block);

@@ -361,6 +361,27 @@ class Pointers(migrating.Case):
                 SAME(g->bosses.items[0].name, "troll");
             }""", "held 300, which no longer fits", "game.unfit.items pointed to")
 
+    def test_a_list_changes_its_items_along_with_the_lists_in_them(self):
+        for boss_loot in ("int", "float"):
+            self.migrate("""
+                typedef struct { rkn_list(int) loot; } enemy;
+                typedef struct { rkn_list(int) kept; rkn_list(enemy) enemies, bosses; } game;
+                static void init(game *g) {
+                    rkn_list_push(&g->kept, 1), rkn_list_push(&g->enemies, (enemy){0}), rkn_list_push(&g->bosses, (enemy){0});
+                    rkn_list_push(&g->enemies.items[0].loot, 2);
+                    rkn_list_reserve(&g->bosses.items[0].loot, 64);
+                    for (int i = 0; i < 64; i++) rkn_list_push(&g->bosses.items[0].loot, i);
+                }""", """
+                typedef struct { rkn_list(float) loot; } enemy;
+                typedef struct { int rage; rkn_list(%s) loot; } boss;
+                typedef struct { rkn_list(int) kept; rkn_list(enemy) enemies; rkn_list(boss) bosses; } game;
+                static void check(game *g) {
+                    rkn_list_push(&g->kept, 0), rkn_list_push(&g->enemies, (enemy){0}), rkn_list_push(&g->bosses, (boss){0});
+                    rkn_list_push(&g->enemies.items[0].loot, 0), rkn_list_push(&g->bosses.items[0].loot, 64);
+                    EXPECT(g->enemies.items[0].loot.items[0] == 2 && g->bosses.items[0].loot.count == 65);
+                    for (size_t i = 0; i < g->bosses.items[0].loot.count; i++) EXPECT(g->bosses.items[0].loot.items[i] == i);
+                }""" % boss_loot)
+
     def test_a_type_that_is_only_pointed_to_now_still_migrates(self):
         self.migrate("""
             typedef struct { int hp; } boss;
