@@ -211,3 +211,5 @@ class Host(support.Case):
         listing = self.rekindle("modules", self.compile(game("rkn_physics_gravity();"))).stdout
         self.assertRegex(listing, r"render-gl +rkn\.render/1\.\d")
         self.assertRegex(listing, r"Start order:\n  host .*serial.* vfs .* draw .*scene.* physics.* game\n")
+        self.write("my.sokoban/src/game.c", game(""))
+        self.assertIn("then what the game calls", self.rekindle("modules", "my.sokoban").stdout)

@@ -2,6 +2,7 @@
 #include <rekindle/command.h>
 #include <rekindle/loader.h>
 #include <rekindle/os.h>
+#include <rekindle/str.h>
 
 #include <stdio.h>
 #include <string.h>
@@ -25,9 +26,11 @@ static void print_name(const rkn_loaded *module, void *unused) {
 
 static bool run(void) {
     const rkn_launch *launch = rkn_loop_launch();
-    if (launch->target && rkn_os_stat(launch->target, NULL) == RKN_OS_MISSING) return false;
+    rkn_os_kind kind = launch->target ? rkn_os_stat(launch->target, NULL) : RKN_OS_FOLDER;
+    if (kind == RKN_OS_MISSING) return false;
     // Only a built game tells what it calls. A project or a source file gives just its config.
-    bool is_built = launch->target && strstr(strrchr(launch->target, '/'), ".so");
+    const char *dot = kind == RKN_OS_FILE ? strrchr(launch->target, '.') : ".c";
+    bool is_built = !dot || !rkn_equal_nocase(dot, ".c");
     const rkn_loaded *game = is_built ? rkn_loader_inspect(launch->target) : NULL;
     if (is_built && !game) return false;
 
