@@ -134,6 +134,7 @@ def main():
 
     environment = {**os.environ, "REKINDLE_BUILD": str(build), "REKINDLE_SANITIZER": sanitizer or "",
                    "ASAN_OPTIONS": "allocator_may_return_null=1:intercept_tls_get_addr=0", "UBSAN_OPTIONS": "print_stacktrace=1",
+                   "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/support/leaks.supp':print_suppressions=0",
                    "TSAN_OPTIONS": "allocator_may_return_null=1:halt_on_error=1:intercept_tls_get_addr=0",
                    "MESA_GL_VERSION_OVERRIDE": "3.3", "MESA_GLSL_VERSION_OVERRIDE": "330", "ALSOFT_DRIVERS": "null"}
     if (arguments.fuzz or 0) >= 60:

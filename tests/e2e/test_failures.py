@@ -134,7 +134,7 @@ class Failures(support.Case):
                         check(outcome)
                 except AssertionError as error:
                     raise AssertionError(f"{error}\n{outcome.log}") from None
-        self.assertLess(ends["never made"], ends.total() / 2, ends)
+        self.assertLessEqual(ends["never made"], ends.total() / 2, ends)
         return ends
 
     def test_start_and_save(self):

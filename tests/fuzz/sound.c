@@ -4,6 +4,8 @@
 // Makes a WAV file of the input, of any shape and perhaps cut short, and plays it as an effect and as music,
 // with any pitch, start and loop. It goes through the decoder, the streamer, the resampler and the mixer, to
 // speaker.c.
+//
+// Leaks are looked for once, at exit, or each suppressed one would cost a search.
 // Options: -max_len=32768 -detect_leaks=0
 #include "asset_file.h"
 
@@ -80,12 +82,6 @@ static void play_made_file(rkn_bytes samples) {
     take_choices(&samples, file.samples, file.size);
     play_file((const uint8_t *)&file, size - chosen.missing_bytes % size);
 }
-
-// libsndfile leaks the Vorbis headers of an Ogg file that it refuses. So leaks are looked for once, at exit.
-// NOLINTBEGIN(bugprone-reserved-identifier): the sanitizer chooses this name.
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void) { return "leak:libvorbis"; }
-// NOLINTEND(bugprone-reserved-identifier)
 
 static void start(void) {
     char setting[1024];

@@ -23,4 +23,4 @@ class Failures(test_failures.Failures):
         self.places = self.tried[tuple(variables)]
         ends = super().fail_in_turn(words, check, **variables)
         print(f"{self.id().split('.')[-1]}: {ends.total()} calls:", dict(ends), flush=True)
-        self.assertLess(ends["never made"], ends.total() / 20)
+        self.assertLess(ends["never made"], 10 + ends.total() / 50)
