@@ -23,7 +23,7 @@ KB_FOR_A_RELOAD = 200
 KB_FOR_NOISE = 4096  # Of the engine's own memory, which depends on the scene and on how full the histories are.
 
 # Memory is measured from when every chore has been done in every way, since some have a cost that is paid once: the
-# GL driver stays loaded (some 70 MB), and the first stack overflow touches all 8 MB of the game's stack.
+# histories fill, drivers start, and the first stack overflow touches all 8 MB of the game's stack.
 WARM_UP_ROUNDS = 1 if support.SANITIZER else 4
 
 # The histories have small budgets, so that they are full before anything is measured.
@@ -88,6 +88,13 @@ Usage = collections.namedtuple("Usage", "kb descriptors threads files reloads fi
 def replace_file(path, data):
     Path(f"{path}.new").write_bytes(data)
     os.replace(f"{path}.new", path)
+
+
+def resident_kb(process):
+    """Without the code of the system's libraries: the kernel may drop enough of that to hide a leak."""
+    mappings = re.findall(r"^\w+-\w+(?: \S+){4} *(.*)\n(?s:.*?)^Rss: *(\d+)(?s:.*?)^Anonymous: *(\d+)",
+                          (process / "smaps").read_text(), re.M)
+    return sum(int(whole if "rekindle-run-" in name else anonymous) for name, whole, anonymous in mappings)
 
 
 def count_threads(process):
@@ -202,9 +209,7 @@ class Soak(support.Case):
         process, looks = Path(f"/proc/{self.game.pid}"), []
         for _ in range(8):
             figures = self.play_on()
-            status = (process / "status").read_text()
-            looks.append((int(re.search(r"VmRSS:\s*(\d+)", status)[1]), len(os.listdir(process / "fd")),
-                          count_threads(process),
+            looks.append((resident_kb(process), len(os.listdir(process / "fd")), count_threads(process),
                           sum(len(names) for top in ("home", "tmp") for *_, names in os.walk(self.folder / top))))
         copies = len(list(self.folder.glob("tmp/rekindle-run-*/*")))
         return Usage(*map(min, zip(*looks)), copies, figures)
