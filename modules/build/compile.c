@@ -25,7 +25,9 @@ void compile_command(const rkn_builder *builder, const char *source, words *comm
 // Frees `command`.
 rkn_process *start_command(const rkn_builder *builder, words *command) {
     // The compiler writes PWD into its debug information if that names the folder, links and all.
-    const char *environment[] = {rkn_intern_printf("PWD=%s", builder->project), NULL};
+    // If it is cancelled at the wrong moment it leaves a temporary file, which then goes with the cache.
+    const char *environment[] = {rkn_intern_printf("PWD=%s", builder->project),
+                                 rkn_intern_printf("TMPDIR=%s", builder->cache), NULL};
     rkn_process *process = NULL;
     if (!command->failed)
         process = rkn_process_start(.arguments = command->items, .folder = builder->project,

@@ -4,6 +4,7 @@
 #include <rekindle/build.h>
 #include <rekindle/os.h>
 
+#include <stdlib.h>
 #include <string.h>
 
 static rkn_builder *builder;
@@ -131,6 +132,20 @@ static void cancelled_run_reports_nothing_and_spoils_nothing(void **unused) {
     rkn_builder_close(builder);
 }
 
+static void what_a_compiler_leaves_behind_is_not_in_the_temporary_folder(void **unused) {
+    (void)unused;
+    engine_write_text("src/a.c", "int a;");
+    engine_write_text("tmp/before", "");
+    engine_write_text("untidy", ": > \"$TMPDIR/left\"; exec cc \"$@\"\n");
+    setenv("TMPDIR", engine_path("tmp"), true);
+    setenv("CC", "sh untidy", true);
+    engine_start(NULL);
+    open_project();
+    assert_int_equal(compiled(), 1);
+    assert_int_equal(rkn_os_stat(engine_path("tmp/left"), NULL), RKN_OS_MISSING);
+    rkn_builder_close(builder);
+}
+
 static void flags_are_split_as_a_shell_does(void **unused) {
     (void)unused;
     engine_write_text("my headers/a.h", "_Static_assert(sizeof TEXT == 4 && SUM == 3, \"\");\n");
@@ -157,5 +172,6 @@ TESTS(cmocka_unit_test(only_what_changed_is_compiled),
       cmocka_unit_test(headers_of_a_failed_build_are_watched),
       cmocka_unit_test(precompiled_headers_change_no_meaning),
       cmocka_unit_test(cancelled_run_reports_nothing_and_spoils_nothing),
+      cmocka_unit_test(what_a_compiler_leaves_behind_is_not_in_the_temporary_folder),
       cmocka_unit_test(flags_are_split_as_a_shell_does),
       cmocka_unit_test(project_without_sources_says_where_they_go))
