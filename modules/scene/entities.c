@@ -126,8 +126,9 @@ static bool destroy(rkn_entity entity) {
     scene_state *state = scene;
     uint32_t word = entity.index / WORD_BITS;
     uint64_t bit = bit_of(entity.index);
-    for (column **each = state->used.items, **end = each + state->used.count; each != end; each++) {
-        const column *self = *each;
+    column *const *used = state->used.items;
+    for (size_t i = 0, count = state->used.count; i < count; i++) {
+        const column *self = used[i];
         if (word >= self->words || !(self->has[word] & bit)) continue;
         if (__builtin_expect(!self->is_small, 0)) return destroy_in_any_case(entity.index);
         if (__builtin_expect(!(self->has[word] ^= bit), 0)) note_empty_page(self, word);

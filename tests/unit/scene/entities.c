@@ -40,6 +40,13 @@ static size_t world_bytes(void) {
     return bytes;
 }
 
+static void an_entity_is_destroyed_before_any_component_is_known(void **unused) {
+    engine_start(NULL);
+    rkn_entity bare = rkn_entity_create();
+    assert_true(rkn_entity_destroy(bare));
+    assert_false(rkn_entity_alive(bare));
+}
+
 static void components_are_added_read_replaced_and_removed(void **unused) {
     engine_start(NULL);
     rkn_entity bat = rkn_entity_create();
@@ -320,6 +327,7 @@ static void an_entity_made_in_draw_is_reported(void **state) {
 }
 
 TESTS(cmocka_unit_test(an_entity_made_in_draw_is_reported),
+      cmocka_unit_test(an_entity_is_destroyed_before_any_component_is_known),
       cmocka_unit_test(components_are_added_read_replaced_and_removed),
       cmocka_unit_test(stale_and_null_entities_are_caught),
       cmocka_unit_test(aliases_of_one_struct_are_different_components),
