@@ -156,6 +156,9 @@ class FloodCase(support.Case):
 
 
 class Flood(FloodCase):
+    def test_200_images_that_are_requested_at_once_all_load(self):
+        self.assertEqual(self.flood(200, "--set", "modules.render=null")[:3], (200, 0, 200))
+
     def test_cancelling_200_images_stops_the_reading(self):
         loaded, cancelled, read, _ = self.flood(1, "--set", "modules.render=null", "--set", "asset.delay=0.2")
         self.assertEqual(loaded + cancelled, 200)
