@@ -164,6 +164,13 @@ static rkn_bytes canary_of(const rkn_block *block) {
     return (rkn_bytes){self->space.base + used_bytes(self), canary_bytes(self)};
 }
 
+// The rest is compared with itself a cache line earlier, which is quicker than a byte earlier.
+static bool is_intact(const uint8_t *canary, size_t size) {
+    size_t head = size < CHECKED_CANARY_BYTES ? size : CHECKED_CANARY_BYTES;
+    return size == 0 || (canary[0] == CANARY && memcmp(canary, canary + 1, head - 1) == 0 &&
+                         (size == head || memcmp(canary, canary + head, size - head) == 0));
+}
+
 static const rkn_block *find_overrun(void) {
     const void *game = rkn_loop_game_state();
     bool is_drawing = rkn_loop_phase() == RKN_PHASE_DRAW;
@@ -175,7 +182,7 @@ static const rkn_block *find_overrun(void) {
         size_t size = canary_bytes(self);
         if (size > CHECKED_CANARY_BYTES && self->block.items != game) size = CHECKED_CANARY_BYTES;
         const uint8_t *canary = self->space.base + used_bytes(self);
-        if (size == 0 || (canary[0] == CANARY && memcmp(canary, canary + 1, size - 1) == 0)) continue;
+        if (is_intact(canary, size)) continue;
         lay_canary(self);
         return &self->block;
     }

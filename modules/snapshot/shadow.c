@@ -88,26 +88,40 @@ static bool take_pages(shadow_block *block, const uint8_t *now, page_differ *dif
     return true;
 }
 
+static bool has_shape_of(const shadow_block *block, const rkn_block *source) {
+    return block->count == source->count && block->stride == source->stride && block->type == source->type;
+}
+
+// Most blocks are empty or far smaller than a page, and the same as before.
+static bool is_plainly_same(const shadow_block *block, const rkn_block *source) {
+    size_t size = size_of(block);
+    return has_shape_of(block, source) && size < PAGE_BYTES &&
+           (size == 0 || memcmp(block->bytes, source->items, size) == 0);
+}
+
+__attribute__((noinline)) static bool take_block(shadow *copy, const rkn_block *source, page_differ *differ,
+                                                 patch_buffer *patch, bool keep, bool *changed) {
+    shadow_block *block = block_at(copy, source->index);
+    if (!block) return false;
+    block_header header = {source->index, (uint32_t)source->stride, source->count, 0, source->type};
+    bool differs = !has_shape_of(block, source);
+    size_t begin = patch->count;
+    if (!append(patch, &header, sizeof header) || !reshape(block, &header) ||
+        !take_pages(block, source->items, differ, patch, keep, &differs))
+        return false;
+    end_block(patch, begin, &header);
+    if (!differs) patch->count = begin;
+    *changed |= differs;
+    return true;
+}
+
 bool shadow_take(shadow *copy, page_differ *differ, patch_buffer *patch, bool keep, bool *changed) {
     patch->count = 0;
     if (!append(patch, &(patch_header){.build = copy->build}, sizeof(patch_header))) return false;
     const rkn_block *source;
-    for (uint32_t index = 0; (source = rkn_world_block_at(index)); index++) {
-        shadow_block *block = block_at(copy, index);
-        if (!block) return false;
-        block_header header = {index, (uint32_t)source->stride, source->count, 0, source->type};
-        bool differs =
-            block->count != source->count || block->stride != source->stride || block->type != source->type;
-        // Most blocks are empty or far smaller than a page, and the same as before.
-        size_t begin = patch->count, size = size_of(block);
-        if (!differs && size < PAGE_BYTES && (size == 0 || memcmp(block->bytes, source->items, size) == 0))
-            continue;
-        if (!append(patch, &header, sizeof header) || !reshape(block, &header) ||
-            !take_pages(block, source->items, differ, patch, keep, &differs))
-            return false;
-        end_block(patch, begin, &header);
-        if (!differs) patch->count = begin;
-        *changed |= differs;
+    for (size_t index = 0; (source = rkn_world_block_at(index)); index++) {
+        if (index < copy->blocks.count && is_plainly_same(&copy->blocks.items[index], source)) continue;
+        if (!take_block(copy, source, differ, patch, keep, changed)) return false;
     }
     return true;
 }

@@ -25,7 +25,7 @@ def parse_arguments():
     parser.add_argument("--json", type=Path, metavar="FILE", help="write a record for each workload and peer")
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the ratios")
     parser.add_argument("--quick", action="store_true", help="one short round, for tuning")
-    parser.add_argument("--rounds", type=int, metavar="N", help="how often each side runs (default: 3)")
+    parser.add_argument("--rounds", type=int, metavar="N", help="how often each side runs (default: 5)")
     parser.add_argument("--growth", action="store_true",
                         help="run Rekindle alone at 1 and 10 times the size, with its unkind shapes")
     parser.add_argument("--no-build", action="store_true", help="use Rekindle's programs as they are")
@@ -38,7 +38,7 @@ def parse_arguments():
         if name not in names:
             parser.error(f'no group or workload "{name}"; the groups are {", ".join(GROUPS)}')
     if options.rounds is None:
-        options.rounds = 1 if options.quick else 3
+        options.rounds = 1 if options.quick else 5
     if options.rounds < 1:
         parser.error("--rounds must be at least 1")
     if options.growth and (options.json or options.chart):
