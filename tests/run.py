@@ -70,8 +70,11 @@ def fuzz_command(program, seconds):
     corpus = kept / program.name
     corpus.mkdir(parents=True, exist_ok=True)
     source = (ROOT / "tests/fuzz" / f"{program.name}.c").read_text()
-    for pattern in " ".join(re.findall(r"// Seeds: (.*)", source)).split():
-        for index, seed in enumerate(sorted(glob.glob(str(ROOT / pattern), recursive=True))):
+    for pattern in " ".join(re.findall(r"\bSeeds: (.*)", source)).split():
+        seeds = sorted(glob.glob(str(ROOT / pattern), recursive=True))
+        if not seeds and not pattern.startswith("../shared/"):
+            sys.exit(f"tests/fuzz/{program.name}.c: no file matches the seeds {pattern}")
+        for index, seed in enumerate(seeds):
             if os.path.getsize(seed) <= 1 << 18:
                 shutil.copyfile(seed, corpus / f"{index}-{Path(seed).name}")
     return [program, corpus, f"-max_total_time={seconds}", f"-artifact_prefix={kept}/{program.name}-", "-timeout=30",

@@ -10,7 +10,9 @@ endif
 
 # What reads a font file; the fuzz target builds these too.
 typeface_sources = files('kerning.c', 'outline.c', 'pixel_face.c', 'raster.c', 'truetype.c', 'typeface.c')
-stb_headers = libraries['stb'].partial_dependency(compile_args: true, includes: true)
+# stb_truetype adds a file's offsets as ints, and checks them only afterwards.
+stb_headers = declare_dependency(compile_args: '-fwrapv',
+  dependencies: libraries['stb'].partial_dependency(compile_args: true, includes: true))
 
 module_specs += {'text': {
   'sources': typeface_sources + files('breaks.c', 'font.c', 'glyphs.c', 'layout.c', 'measure.c', 'paint.c', 'text.c'),

@@ -22,7 +22,13 @@ static void *take(workspace *work, size_t size) {
 #define STBTT_free(memory, work) ((void)(memory), (void)(work))
 #define STBTT_assert(condition) ((void)0)
 #define STB_TRUETYPE_IMPLEMENTATION
+#ifdef __clang__ // Its empty buffers are null, and it adds 0 to them. Reads are still checked.
+#pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)
+#endif
 #include "outline.h"
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 enum { CHARSTRINGS = 17, FONT_DICTS = 0x100 | 36, FONT_SELECT = 0x100 | 37 };
 

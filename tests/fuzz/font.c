@@ -1,5 +1,7 @@
 // Font files. The reader is linked in, so that every glyph of an accepted font is drawn, not only those that
-// some text happens to use. Seeds: tests/fixtures/fonts/*
+// some text happens to use.
+//
+// Seeds: tests/fixtures/fonts/*
 #include "../../modules/text/raster.h"
 #include "fuzz.h"
 

@@ -1,5 +1,7 @@
 // Every reader of the save format. The checksum of a small save is made right first, or nothing would get
-// past it. Seeds: tests/fixtures/*.save
+// past it.
+//
+// Seeds: tests/fixtures/*.save
 #include "fuzz.h"
 
 #include <rekindle/serial.h>
