@@ -169,11 +169,6 @@ static void read_body(rkn_entity entity, rkn_body *body, rkn_transform *transfor
         physics->out_of_memory = true;
 }
 
-static int compare_to_mover(const void *key, const void *item) {
-    uint32_t a = ((const rkn_entity *)key)->index, b = ((const mover *)item)->entity.index;
-    return (a > b) - (a < b);
-}
-
 // The game may have moved either of them since it landed.
 static bool stands_on(const mover *rider, const mover *ground) {
     return fabs(rider->box.bottom - ground->box.top) <= 4 * slop_at(rider->box) &&
@@ -188,7 +183,7 @@ static void seat_riders(void) {
         if (!is_dynamic(rider) || !body->on_ground) continue;
         if (body->ground.index != sought)
             ground = bsearch(&body->ground, physics->movers.items, physics->movers.count, sizeof *ground,
-                             compare_to_mover);
+                             compare_entities);
         sought = body->ground.index;
         if (!ground || !stands_on(rider, ground) || !bodies_can_stop(ground, rider)) continue;
         rider->ground = ground;

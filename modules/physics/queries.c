@@ -5,12 +5,6 @@
 
 void queries_forget(void) { physics->still_is_current = false; }
 
-// Anything that begins with an entity.
-static int compare_entities(const void *first, const void *second) {
-    uint32_t a = ((const rkn_entity *)first)->index, b = ((const rkn_entity *)second)->index;
-    return (a > b) - (a < b);
-}
-
 void queries_note_removal(rkn_entity entity, void *body) {
     (void)body;
     if (!physics->still_is_current || physics->still_bodies.count == 0) return;

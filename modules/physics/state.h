@@ -102,6 +102,12 @@ typedef struct {
 
 extern physics_state *physics;
 
+// For qsort() and bsearch(), of anything that begins with an entity.
+static inline int compare_entities(const void *first, const void *second) {
+    uint32_t a = ((const rkn_entity *)first)->index, b = ((const rkn_entity *)second)->index;
+    return (a > b) - (a < b);
+}
+
 static inline vector corner_of(box b) { return (vector){b.left, b.top}; }
 static inline hull hull_of_mover(const mover *self) {
     return (hull){.box = self->box, .one_way = self->body->one_way};
